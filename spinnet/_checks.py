@@ -1,0 +1,85 @@
+"""Checks of arguments. Each returns the value in the form that the library works with."""
+
+from collections.abc import Collection
+from numbers import Real
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+
+def check_count(value: object, name: str, minimum: int = 0) -> int:
+    """A whole number. 1e6 is one, since that is how people write a million."""
+    if type(value) is not int:
+        number = _check_number(value, name)
+        if not number.is_integer():
+            raise ValueError(f"{name} must be a whole number, not {value!r}")
+        value = int(number)
+    if value < minimum:
+        raise ValueError(f"{name} must be at least {minimum}, not {value}")
+    return value
+
+
+def check_fraction(value: object, name: str) -> float:
+    number = _check_number(value, name)
+    if not 0 <= number <= 1:
+        raise ValueError(f"{name} must lie between 0 and 1, not {value} (write 15% as 0.15)")
+    return number
+
+
+def check_temperature(value: object) -> float:
+    T = _check_number(value, "T")
+    if not T >= 0:
+        raise ValueError(f"T must be a temperature from 0 to inf, not {value}")
+    return T
+
+
+def check_non_negative(values: ArrayLike, name: str, *, finite: bool = False) -> np.ndarray:
+    array = check_numbers(values, name).astype(np.float64)
+    bad = ~(array >= 0) | (finite & np.isinf(array))
+    if bad.any():
+        wanted = "finite and at least 0" if finite else "at least 0"
+        raise ValueError(f"{name} must be {wanted}, not {array[bad][0]:g}")
+    return array
+
+
+def check_choice(value: object, name: str, choices: Collection[str]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"unknown {name} {value!r}; choose from {', '.join(map(repr, choices))}")
+    return value
+
+
+def check_numbers(values: ArrayLike, name: str) -> np.ndarray:
+    """An array of real numbers, in its own dtype and not copied."""
+    if isinstance(values, np.ma.MaskedArray) and np.ma.is_masked(values):
+        raise ValueError(f"{name} has masked entries; fill them or leave them out")
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise ValueError(f"the rows of {name} differ in length; make them all equal") from None
+    if array.dtype.kind not in "biuf":
+        found = array.dtype if array.ndim else type(values).__name__
+        raise ValueError(f"{name} must be an array of real numbers, not of type {found}")
+    return array
+
+
+def check_finite(array: np.ndarray, name: str) -> np.ndarray:
+    finite = np.isfinite(array)
+    if not finite.all():
+        raise ValueError(f"{describe_entry(array, finite.argmin(), name)}; it must be finite")
+    return array
+
+
+def describe_entry(array: np.ndarray, flat_index: int | np.integer, name: str) -> str:
+    """For example "J[2, 5] is nan"."""
+    index = np.unravel_index(flat_index, array.shape)
+    return f"{name}[{', '.join(map(str, index))}] is {array[index]}"
+
+
+def _check_number(value: object, name: str) -> float:
+    if type(value) is float:
+        return value
+    if getattr(value, "ndim", None) == 0:  # NumPy's scalars, and xarray's coordinates
+        value = np.asarray(value).item()
+    if isinstance(value, bool) or not isinstance(value, Real):
+        raise ValueError(f"{name} must be a single number, not {value!r}")
+    return float(value)

@@ -1,0 +1,98 @@
+"""Spins as users write them (±1, 0/1 or bool), checked and turned into bytes or bits."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
+
+from spinnet._checks import check_numbers, describe_entry
+from spinnet._memory import require_memory, row_blocks
+
+WORD = 64
+
+
+def check_states(values: ArrayLike, name: str, n: int | None = None) -> np.ndarray:
+    """Check the shape (..., n) alone; the values are checked as they are converted."""
+    array = check_numbers(values, name)
+    if array.ndim == 0 or array.shape[-1] == 0:
+        raise ValueError(f"{name} must hold at least one spin, but its shape is {array.shape}")
+    if n is not None and array.shape[-1] != n:
+        raise ValueError(
+            f"{name} has shape {array.shape}, but the model has {n} spins; the last axis must "
+            "run over them (flatten an image, or transpose)"
+        )
+    return array
+
+
+def as_spins(values: ArrayLike, name: str, n: int | None = None) -> np.ndarray:
+    """A new C-ordered int8 array of ±1, shaped as the input."""
+    array = check_states(values, name, n)
+    require_memory(5 * array.size, f"{name} of shape {array.shape}", "pass fewer at a time")
+    spins = np.empty(array.shape, np.int8)
+    rows = spins.reshape(-1, array.shape[-1])
+    for block, up in _up_blocks(array, name):
+        rows[block] = signs(up)
+    return spins
+
+
+def as_bits(array: np.ndarray, name: str) -> np.ndarray:
+    """States (..., n) as columns (words, states) of uint64; bit i of a column is 1 for s_i = +1."""
+    n = array.shape[-1]
+    rows = np.zeros((array.size // n, words_for(n) * 8), np.uint8)
+    for block, up in _up_blocks(array, name):
+        rows[block, : (n + 7) // 8] = np.packbits(up, axis=1, bitorder="little")
+    return np.ascontiguousarray(rows.view(np.uint64).T)
+
+
+def from_bits(rows: np.ndarray, n: int, dtype: DTypeLike) -> np.ndarray:
+    """Rows (states, words) of uint64 as spins (states, n)."""
+    spins = np.empty((len(rows), n), dtype)
+    for block in row_blocks(len(rows), n):
+        packed = np.ascontiguousarray(rows[block]).view(np.uint8)
+        spins[block] = signs(np.unpackbits(packed, axis=1, count=n, bitorder="little"))
+    return spins
+
+
+def signs(up: np.ndarray) -> np.ndarray:
+    """Bool or 0/1 bytes as int8 ±1."""
+    ones = up.view(np.int8)
+    return ones + ones - np.int8(1)
+
+
+def words_for(bits: int) -> int:
+    return -(-bits // WORD)
+
+
+def check_spin_dtype(dtype: DTypeLike) -> np.dtype:
+    checked = np.dtype(dtype)
+    if checked.kind not in "if":
+        raise ValueError(f"dtype {checked} cannot hold -1; use np.float32 or np.int8")
+    return checked
+
+
+def _up_blocks(array: np.ndarray, name: str) -> Iterator[tuple[slice, np.ndarray]]:
+    """Which spins are up, some rows at a time. The first that is not up says how down is spelt."""
+    rows = array.reshape(-1, array.shape[-1])
+    down = None
+    for block in row_blocks(*rows.shape):
+        values = rows[block]
+        up = values == 1
+        downs = values.size - np.count_nonzero(up)
+        if downs:
+            down = values.flat[up.argmin()] if down is None else down
+            if down not in (-1, 0) or np.count_nonzero(values == down) != downs:
+                raise ValueError(_why_not_spins(array, name))
+        yield block, up
+
+
+def _why_not_spins(array: np.ndarray, name: str) -> str:
+    zero, minus = array == 0, array == -1
+    known = zero | minus | (array == 1)
+    if known.all():
+        found = " and ".join(describe_entry(array, mask.argmax(), name) for mask in (zero, minus))
+    else:
+        found = describe_entry(array, known.argmin(), name)
+    return (
+        f"{found}, but spins take two values: ±1, or 0/1, or bool; "
+        "threshold the data first, as in x > 0"
+    )

@@ -1,0 +1,140 @@
+"""Run tasks on threads, with a progress bar and a prompt stop at Ctrl-C.
+
+Kernels release the GIL and watch a flag. The calling thread only waits, so it is free to draw the
+bar and to raise the flag. Threads are made for each call, which keeps `fork` safe.
+"""
+
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar, copy_context
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from spinnet._checks import check_count
+from spinnet._memory import aligned_zeros
+
+WORTH_A_THREAD = 1e-3  # seconds of work that repay starting one
+WORTH_WATCHING = 0.3  # seconds; shorter work needs neither a bar nor a way to stop it
+_TASKS_PER_THREAD = 8
+
+
+class Monitor(NamedTuple):
+    """What one worker shares with the thread that waits for it."""
+
+    stop: np.ndarray  # (1,), not zero once the work should end
+    done: np.ndarray  # (1,), the units of work that this worker has finished
+
+
+Task = Callable[[slice, Monitor], None]
+
+_UNWATCHED = Monitor(np.zeros(1, np.int64), np.zeros(1, np.int64))
+# Set in a worker. Work that a task starts stays on its thread and obeys its flag.
+_nested: ContextVar[Monitor | None] = ContextVar("spinnet_nested", default=None)
+
+
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def run_tasks(
+    task: Task,
+    count: int,
+    threads: int | None,
+    *,
+    label: str,
+    seconds: float = np.inf,
+    at_worst: float = 0.0,
+    units: int = 1,
+    batch: int | None = None,
+) -> None:
+    """Call `task(items, monitor)` on slices that cover `range(count)`, `batch` items at a time.
+
+    `seconds` is a guess at the whole work on one core, and `at_worst` a guess at its upper limit.
+    A task adds `units` to `monitor.done` for each item.
+    """
+    if threads is not None:
+        threads = check_count(threads, "threads", 1)
+    inherited = _nested.get()
+    workers = 1
+    if inherited is None and count > 1 and seconds > WORTH_A_THREAD:
+        workers = int(min(threads or usable_cores(), count, 1 + seconds / WORTH_A_THREAD))
+    if inherited is not None or (workers == 1 and max(seconds, at_worst) < WORTH_WATCHING):
+        monitor = inherited or _UNWATCHED
+        task(slice(0, count), monitor)
+        if monitor.stop[0]:
+            raise KeyboardInterrupt
+        return
+    step = batch or max(1, count // (workers * _TASKS_PER_THREAD))
+    slices = (slice(first, min(first + step, count)) for first in range(0, count, step))
+    _Crew(task, slices, workers).run(label, count * units)
+
+
+class _Crew:
+    """Threads that take slices from one queue until it is empty or one of them fails."""
+
+    def __init__(self, task: Task, slices: Iterator[slice], workers: int) -> None:
+        self.task, self.slices = task, slices
+        self.lock = threading.Lock()
+        self.stop = aligned_zeros((1,), np.int64)
+        self.monitors = [Monitor(self.stop, aligned_zeros((1,), np.int64)) for _ in range(workers)]
+        self.errors: list[BaseException] = []
+
+    def run(self, label: str, total: int) -> None:
+        threads = [
+            threading.Thread(target=copy_context().run, args=(self.work, monitor), daemon=True)
+            for monitor in self.monitors
+        ]
+        bar = None
+        started = time.monotonic()
+        try:
+            for thread in threads:
+                thread.start()
+            for thread in threads:
+                while thread.is_alive():
+                    thread.join(0.1)
+                    if bar is not None:
+                        bar.update(sum(int(monitor.done[0]) for monitor in self.monitors) - bar.n)
+                    elif time.monotonic() - started > 1 and _someone_is_looking():
+                        bar = _progress_bar(label, total, self.monitors)
+        finally:
+            self.stop[0] = 1
+            if bar is not None:
+                bar.close()
+        if self.errors:
+            raise self.errors[0]
+
+    def work(self, monitor: Monitor) -> None:
+        _nested.set(Monitor(self.stop, aligned_zeros((1,), np.int64)))
+        try:
+            while not self.stop[0]:
+                with self.lock:
+                    items = next(self.slices, None)
+                if items is None:
+                    return
+                self.task(items, monitor)
+        except BaseException as error:
+            self.errors.append(error)
+            self.stop[0] = 1
+
+
+def _someone_is_looking() -> bool:
+    return "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+
+
+def _progress_bar(label: str, total: int, monitors: list[Monitor]) -> Any:
+    from tqdm import tqdm
+
+    return tqdm(
+        desc=label,
+        total=total,
+        initial=sum(int(monitor.done[0]) for monitor in monitors),
+        leave=False,
+        smoothing=0,
+        bar_format="{l_bar}{bar}| {remaining} left",
+    )

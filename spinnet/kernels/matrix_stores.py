@@ -1,0 +1,48 @@
+"""Stores for a coupling matrix. They keep every field, and add a row of J at each flip."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from spinnet.kernels.compiler import reduction
+from spinnet.kernels.vectors import add_row
+
+
+class DenseStore(NamedTuple):
+    spins: np.ndarray  # (n,)
+    fields: np.ndarray  # (padded n,): Σ_j J_ij s_j
+    bias: np.ndarray  # (n,): h
+    rows: np.ndarray  # (n, padded n)
+
+    def field(self, i: int) -> float:
+        return self.fields[i] + self.bias[i]
+
+    def move(self, i: int, change: int) -> None:
+        add_row(self.fields, self.rows[i], change)
+
+    def energy(self) -> float:
+        return _energy(self.spins, self.fields, self.bias)
+
+
+class SparseStore(NamedTuple):
+    spins: np.ndarray
+    fields: np.ndarray
+    bias: np.ndarray
+    starts: np.ndarray  # J as CSR, with unsigned indices: those need no test for wrapping
+    neighbours: np.ndarray
+    weights: np.ndarray
+
+    field = DenseStore.field
+    energy = DenseStore.energy
+
+    def move(self, i: int, change: int) -> None:
+        for bond in range(self.starts[i], self.starts[np.uint32(i + 1)]):
+            self.fields[self.neighbours[bond]] += change * self.weights[bond]
+
+
+@reduction
+def _energy(spins: np.ndarray, fields: np.ndarray, bias: np.ndarray) -> float:
+    total = 0.0
+    for i in range(len(spins)):
+        total -= spins[i] * (0.5 * fields[i] + bias[i])
+    return total

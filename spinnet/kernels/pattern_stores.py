@@ -1,0 +1,85 @@
+"""Stores that work from the p patterns, one bit a spin, and never need the n² couplings.
+
+Besides a store's operations they have `couplings_to`, which `RowCache` uses. The vectors over
+patterns are padded to whole words; a padding bit is 0, and so acts as a pattern of all −1.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from spinnet.kernels.bits import dot_products
+from spinnet.kernels.compiler import operation, reduction
+from spinnet.kernels.store import Store, copy
+from spinnet.kernels.vectors import signed_add, signed_sum
+
+
+@operation
+def couplings_to(store: Store, i: int, out: np.ndarray) -> None:
+    """out[j] = how much the field on spin j grows with s_i."""
+    raise NotImplementedError
+
+
+class HebbStore(NamedTuple):
+    """n h_i = Σ_μ ξ_i^μ (ξ^μ·s) − p s_i, in integers."""
+
+    spins: np.ndarray
+    overlaps: np.ndarray  # (padded p,): ξ^μ·s
+    bits: np.ndarray  # (n, words): bit μ of row i is ξ_i^μ
+    columns: np.ndarray  # the same, transposed
+    p: int
+
+    def field(self, i: int) -> float:
+        padding = len(self.overlaps) - self.p
+        total = signed_sum(self.bits[i], self.overlaps) + padding * self.overlaps[-1]
+        return float(total - self.p * self.spins[i])
+
+    def move(self, i: int, change: int) -> None:
+        signed_add(self.bits[i], self.overlaps, change)
+
+    def energy(self) -> float:
+        overlaps = self.overlaps[: self.p]
+        return 0.5 * (len(self.spins) * self.p - _dot(overlaps, overlaps))
+
+    def couplings_to(self, i: int, out: np.ndarray) -> None:
+        dot_products(self.columns, self.bits[i], self.p, out)
+        out[i] = 0
+
+
+class FactorStore(NamedTuple):
+    """J_ij = Σ_μ ξ_i^μ D_jμ off the diagonal, for real dual patterns D."""
+
+    spins: np.ndarray
+    overlaps: np.ndarray  # (padded p,): ξ^μ·s
+    amplitudes: np.ndarray  # (padded p,): Σ_j D_jμ s_j
+    scratch: np.ndarray  # (padded p,)
+    bits: np.ndarray
+    duals: np.ndarray  # (n, p)
+    diagonal: np.ndarray  # (n,): Σ_μ ξ_i^μ D_iμ
+    trace: float
+
+    def field(self, i: int) -> float:
+        return signed_sum(self.bits[i], self.amplitudes) - self.diagonal[i] * self.spins[i]
+
+    def move(self, i: int, change: int) -> None:
+        signed_add(self.bits[i], self.overlaps, change)
+        dual = self.duals[i]
+        for mu in range(len(dual)):
+            self.amplitudes[mu] += change * dual[mu]
+
+    def energy(self) -> float:
+        return 0.5 * (self.trace - _dot(self.overlaps, self.amplitudes))
+
+    def couplings_to(self, i: int, out: np.ndarray) -> None:
+        copy(self.duals[i], self.scratch)
+        for j in range(len(self.spins)):
+            out[j] = signed_sum(self.bits[j], self.scratch)
+        out[i] = 0
+
+
+@reduction
+def _dot(left: np.ndarray, right: np.ndarray) -> float:
+    total = 0.0
+    for k in range(len(left)):
+        total += float(left[k]) * float(right[k])
+    return total

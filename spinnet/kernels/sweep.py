@@ -1,0 +1,60 @@
+"""The one single-spin update. Glauber, Metropolis and T = 0 differ only in the numbers they pass."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import types
+from numba.extending import intrinsic
+
+from spinnet.kernels.compiler import inlined
+from spinnet.kernels.store import Store, field, set_spin
+
+BLOCK = 1024  # updates between draws of noise, and between looks at the stop flag
+
+
+class Rule(NamedTuple):
+    """A spin flips when its cost, ΔE/T, is below a threshold."""
+
+    gain: float  # the cost of a unit of s_i h_i
+    slack: float  # fields no larger than this are ties
+    tie_cost: float  # a tie costs tie_cost + tie_tilt s_i
+    tie_tilt: float
+
+
+@inlined
+def flip_cost(rule: Rule, spin: int, local_field: float) -> float:
+    tied = abs(local_field) <= rule.slack
+    return rule.tie_cost + rule.tie_tilt * spin if tied else rule.gain * spin * local_field
+
+
+@inlined
+def update(store: Store, rule: Rule, sites: np.ndarray, thresholds: np.ndarray) -> int:
+    """Offer a flip to each site in turn, and count those taken."""
+    flips = 0
+    for k in range(len(sites)):
+        i = sites[k]
+        spin = store.spins[i]
+        if flip_cost(rule, spin, field(store, i)) < thresholds[k]:
+            set_spin(store, i, -spin)
+            flips += 1
+    return flips
+
+
+@inlined
+def look_up(free: np.ndarray, n: int, sites: np.ndarray) -> None:
+    """Turn places in the list of free spins into sites."""
+    if len(free) < n:
+        for k in range(len(sites)):
+            sites[k] = free[sites[k]]
+
+
+@intrinsic
+def is_raised(_: Any, flag: Any) -> Any:
+    """flag[0] != 0, read afresh each time: another thread raises it."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        address = context.make_array(flag)(context, builder, args[0]).data
+        value = builder.load_atomic(address, "monotonic", 8)
+        return builder.icmp_signed("!=", value, value.type(0))
+
+    return types.boolean(flag), build

@@ -1,0 +1,148 @@
+"""Loops that LLVM does not vectorise well by itself, in its portable vector IR.
+
+Arrays are contiguous, and their lengths are padded to whole steps by `padded`.
+"""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+LANES = 64  # one for each bit of a word
+_ROW_LANES = 32
+_I32 = ir.IntType(32)
+
+
+def padded(length: int, step: int = LANES) -> int:
+    return -(-length // step) * step
+
+
+def row_length(n: int) -> int:
+    """The length that `add_row` needs for n spins."""
+    return padded(n, _ROW_LANES)
+
+
+@intrinsic
+def add_row(_: Any, fields: Any, row: Any, change: Any) -> Any:
+    """fields += change * row. The row may have a narrower dtype."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        target, source = _arrays(context, builder, signature, args)
+        factor = _splat(builder, args[2], _ROW_LANES)
+        steps = builder.udiv(target.nitems, target.nitems.type(_ROW_LANES))
+        with cgutils.for_range(builder, steps) as loop:
+            values = _load(builder, source, loop.index, _ROW_LANES)
+            if values.type != factor.type:
+                values = builder.sext(values, factor.type)
+            multiply = builder.fmul if _is_real(values) else builder.mul
+            _accumulate(builder, target, loop.index, multiply(values, factor))
+
+    return types.void(fields, row, fields.dtype), build
+
+
+@intrinsic
+def signed_add(_: Any, bits: Any, values: Any, change: Any) -> Any:
+    """values[k] += change where bit k is set, and -= change where it is not."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        words, target = _arrays(context, builder, signature, args)
+        plus = _splat(builder, args[2], LANES)
+        minus = builder.neg(plus)
+        with cgutils.for_range(builder, words.nitems) as loop:
+            steps = builder.select(_mask(builder, words, loop.index), plus, minus)
+            _accumulate(builder, target, loop.index, steps)
+
+    return types.void(bits, values, values.dtype), build
+
+
+@intrinsic
+def signed_sum(_: Any, bits: Any, values: Any) -> Any:
+    """Σ_k ±values[k], with + where bit k is set.
+
+    int16 is summed in int32 throughout; int32 in int32 along each lane, and in int64 across them.
+    """
+    result = {types.int16: types.int32, types.int32: types.int64}.get(values.dtype, values.dtype)
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        words, source = _arrays(context, builder, signature, args)
+        narrow = values.dtype == types.int16
+        partial = ir.VectorType(_I32, LANES // 2) if narrow else _vector_type(source, LANES)
+        total = cgutils.alloca_once_value(builder, partial(None))
+        ones = _opaque_ones(builder) if narrow else None
+        with cgutils.for_range(builder, words.nitems) as loop:
+            mask = _mask(builder, words, loop.index)
+            terms = _load(builder, source, loop.index, LANES)
+            if narrow:
+                terms = _pair_products(builder, terms, builder.select(mask, ones, builder.neg(ones)))
+            else:
+                negate = builder.fneg if _is_real(terms) else builder.neg
+                terms = builder.select(mask, terms, negate(terms))
+            builder.store(_add(builder, builder.load(total), terms), total)
+        lanes = builder.load(total)
+        if values.dtype == types.int32:
+            lanes = builder.sext(lanes, ir.VectorType(ir.IntType(64), LANES))
+        while (count := lanes.type.count) > 1:
+            halves = range(count // 2), range(count // 2, count)
+            lanes = _add(builder, *(_pick(builder, lanes, half) for half in halves))
+        return builder.extract_element(lanes, _I32(0))
+
+    return result(bits, values), build
+
+
+def _pair_products(builder: Any, left: Any, right: Any) -> Any:
+    """Widened products, summed in neighbouring pairs: one multiply-add instruction on x86."""
+    wide = ir.VectorType(_I32, LANES)
+    products = builder.mul(builder.sext(left, wide), builder.sext(right, wide))
+    return builder.add(*(_pick(builder, products, range(k, LANES, 2)) for k in (0, 1)))
+
+
+def _opaque_ones(builder: Any) -> Any:
+    """If LLVM could see these ones, it would replace the multiply-add with slower selections."""
+    one = ir.IntType(16)(1)
+    identity = ir.FunctionType(one.type, [one.type])
+    return _splat(builder, builder.asm(identity, "", "=r,0", [one], side_effect=False), LANES)
+
+
+def _arrays(context: Any, builder: Any, signature: Any, args: Any) -> list[Any]:
+    return [context.make_array(signature.args[k])(context, builder, args[k]) for k in (0, 1)]
+
+
+def _vector_type(array: Any, lanes: int) -> Any:
+    return ir.VectorType(array.data.type.pointee, lanes)
+
+
+def _address(builder: Any, array: Any, step: Any, lanes: int) -> Any:
+    return builder.gep(builder.bitcast(array.data, _vector_type(array, lanes).as_pointer()), [step])
+
+
+def _load(builder: Any, array: Any, step: Any, lanes: int) -> Any:
+    return builder.load(_address(builder, array, step, lanes), align=1)
+
+
+def _accumulate(builder: Any, array: Any, step: Any, values: Any) -> None:
+    address = _address(builder, array, step, values.type.count)
+    builder.store(_add(builder, builder.load(address, align=1), values), address, align=1)
+
+
+def _mask(builder: Any, words: Any, step: Any) -> Any:
+    word = builder.load(builder.gep(words.data, [step]))
+    return builder.bitcast(word, ir.VectorType(ir.IntType(1), LANES))
+
+
+def _splat(builder: Any, value: Any, lanes: int) -> Any:
+    single = builder.insert_element(ir.VectorType(value.type, 1)(None), value, _I32(0))
+    return _pick(builder, single, [0] * lanes)
+
+
+def _pick(builder: Any, vector: Any, lanes: range | list[int]) -> Any:
+    return builder.shuffle_vector(vector, vector, ir.VectorType(_I32, len(lanes))(list(lanes)))
+
+
+def _add(builder: Any, left: Any, right: Any) -> Any:
+    return builder.fadd(left, right) if _is_real(left) else builder.add(left, right)
+
+
+def _is_real(vector: Any) -> bool:
+    return not isinstance(vector.type.element, ir.IntType)

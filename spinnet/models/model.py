@@ -1,0 +1,71 @@
+"""What every model offers."""
+
+from abc import ABC, abstractmethod
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from spinnet._memory import require_memory
+from spinnet._spins import as_spins
+from spinnet._threads import Monitor, run_tasks
+from spinnet.kernels.measurement import measure
+from spinnet.models.engine import Engine
+
+
+class Model(ABC):
+    """n spins and an energy. A subclass supplies `n` and `_build_engine`."""
+
+    @property
+    @abstractmethod
+    def n(self) -> int:
+        """The number of spins."""
+
+    @abstractmethod
+    def _build_engine(self) -> Engine: ...
+
+    @cached_property
+    def engine(self) -> Engine:
+        """The model as the kernels see it; for spinnet's own use."""
+        return self._build_engine()
+
+    def energy(self, states: ArrayLike) -> Any:
+        """The total energy of each state: (..., n) -> (...)."""
+        return self._measure(states, 0)[0][()]
+
+    def local_fields(self, states: ArrayLike) -> np.ndarray:
+        """The field on each spin, Σ_j J_ij s_j + h_i: (..., n) -> (..., n).
+
+        Flipping spin i changes the energy by 2 s_i times its field. A tie comes out as exactly 0.
+        """
+        return self._measure(states, self.n)[1]
+
+    def _measure(self, states: ArrayLike, width: int) -> tuple[np.ndarray, np.ndarray]:
+        spins = as_spins(states, "states", self.n)
+        batch, rows = spins.shape[:-1], spins.reshape(-1, self.n)
+        require_memory(8 * len(rows) * width, f"fields of shape {spins.shape}", "pass fewer states")
+        energies, fields = np.empty(len(rows)), np.empty((len(rows), width))
+        engine = self.engine
+
+        def task(items: slice, monitor: Monitor) -> None:
+            space = engine.borrow()
+            parts = rows[items], energies[items], fields[items]
+            measure(space.store, engine.slack, *parts, space.sites, monitor)
+            engine.give_back(space)
+
+        run_tasks(task, len(rows), 1, label="measuring", seconds=len(rows) * engine.sweep_seconds)
+        energies *= engine.unit
+        fields *= engine.unit
+        return energies.reshape(batch), fields.reshape(*batch, width)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "engine"}
+
+
+def check_model(model: object) -> None:
+    if not isinstance(model, Model):
+        raise TypeError(
+            f"expected a model, not {type(model).__name__}; "
+            "make one with spinnet.Ising(J) or spinnet.Hopfield(patterns)"
+        )

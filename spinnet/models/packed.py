@@ -1,0 +1,49 @@
+"""Patterns at one bit a spin."""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from spinnet._memory import require_memory, row_blocks
+from spinnet._spins import as_bits, from_bits, words_for
+from spinnet.kernels.bits import all_dot_products, transpose
+
+
+class PackedPatterns:
+    """p patterns of n spins, from an array (..., n) whose shape has been checked."""
+
+    def __init__(self, patterns: np.ndarray, name: str) -> None:
+        self.n = patterns.shape[-1]
+        self.p = patterns.size // self.n
+        require_memory(self.p * self.n / 2, f"{name} of shape {patterns.shape}", "use fewer")
+        self.by_pattern = as_bits(patterns, name)  # (words of spins, p)
+
+    @cached_property
+    def by_spin(self) -> np.ndarray:
+        """(words of patterns, n)."""
+        columns = np.empty((words_for(self.p), self.n), np.uint64)
+        transpose(self.by_pattern, columns, np.empty(64, np.uint64))
+        return columns
+
+    def unpack(self, dtype: DTypeLike) -> np.ndarray:
+        require_memory(
+            self.p * self.n * np.dtype(dtype).itemsize,
+            f"{self.p:,} patterns of {self.n:,} spins in {np.dtype(dtype)}",
+            "keep your own int8 copy, and use that",
+        )
+        return from_bits(self.by_pattern.T, self.n, dtype)
+
+    def dot(self, others: "PackedPatterns") -> np.ndarray:
+        """Dot products (others.p, self.p)."""
+        return dot_products(self.by_pattern, others.by_pattern, self.n)
+
+
+def dot_products(columns: np.ndarray, others: np.ndarray, length: int) -> np.ndarray:
+    """Exact dot products (others, columns) between packed ±1 vectors of this length."""
+    shape = others.shape[1], columns.shape[1]
+    require_memory(8 * shape[0] * shape[1], f"an array of shape {shape}", "use fewer states")
+    products = np.empty(shape)
+    for block in row_blocks(shape[0], columns.size, entries=1 << 27):  # Ctrl-C acts between blocks
+        all_dot_products(columns, np.ascontiguousarray(others[:, block]), length, products[block])
+    return products

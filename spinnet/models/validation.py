@@ -1,0 +1,135 @@
+"""Checks of couplings and fields. Each returns a read-only copy."""
+
+import sys
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from spinnet._checks import check_count, check_finite, check_numbers
+from spinnet._memory import require_memory
+
+Matrix = Any  # a NumPy array or a SciPy CSR array
+MOST_SPINS = 2**31 - 1
+_BYTES_PER_SPIN = 48  # fields, scratch and index arrays of a sparse model
+
+
+def is_sparse(matrix: object) -> bool:
+    # Whoever holds a sparse matrix has imported SciPy; nobody else should wait for it.
+    sparse = sys.modules.get("scipy.sparse")
+    return sparse is not None and sparse.issparse(matrix)
+
+
+def read_only(array: np.ndarray) -> np.ndarray:
+    array.flags.writeable = False
+    return array
+
+
+def check_couplings(J: Matrix) -> Matrix:
+    """J as a float array or a CSR array. float32 stays float32, which records its precision."""
+    J = J if is_sparse(J) else check_numbers(J, "J")
+    if J.ndim != 2 or J.shape[0] != J.shape[1] or J.shape[0] == 0:
+        raise ValueError(f"J must be a square matrix (n, n) with n ≥ 1, not of shape {J.shape}")
+    dtype = np.dtype(np.float32 if J.dtype == np.float32 else np.float64)
+    n = J.shape[0]
+    _check_size(n)
+    if is_sparse(J):
+        J = _sparse_copy(J, dtype)
+    else:
+        require_memory(32 * n * n, f"a dense model of {n:,} spins", "pass J as a sparse matrix")
+        J = check_finite(np.array(J, dtype, order="C"), "J")
+
+    diagonal = J.diagonal()
+    if diagonal.any():
+        i = np.flatnonzero(diagonal)[0]
+        raise ValueError(
+            f"J[{i}, {i}] is {diagonal[i]}, but the diagonal must be zero; it only shifts the "
+            "energy, so clear it with np.fill_diagonal(J, 0), or J.setdiag(0) if J is sparse"
+        )
+    J = _symmetric(J)
+    for part in (J.data, J.indices, J.indptr) if is_sparse(J) else (J,):
+        read_only(part)
+    return J
+
+
+def check_fields(h: ArrayLike | None, n: int) -> np.ndarray:
+    values = check_numbers(0.0 if h is None else h, "h")
+    if values.shape not in ((), (n,)):
+        raise ValueError(
+            f"h must be one number, or one for each of the {n} spins, not of shape {values.shape}"
+        )
+    dtype = np.float32 if values.dtype == np.float32 else np.float64
+    return read_only(check_finite(np.full(n, values, dtype), "h"))
+
+
+def couplings_from_edges(i: ArrayLike, j: ArrayLike, weights: ArrayLike, n: int | None) -> Matrix:
+    from scipy import sparse
+
+    i, j, weights = _check_nodes(i, "i"), _check_nodes(j, "j"), check_numbers(weights, "weights")
+    if i.shape != j.shape or weights.shape not in ((), i.shape):
+        raise ValueError(
+            "i, j and weights must have one entry for each bond, but their shapes are "
+            f"{i.shape}, {j.shape} and {weights.shape}"
+        )
+    weights = check_finite(np.broadcast_to(weights, i.shape), "weights")
+    last = int(max(i.max(initial=-1), j.max(initial=-1)))
+    n = check_count(last + 1 if n is None else n, "n", 1)
+    if last >= n:
+        raise ValueError(f"a bond names spin {last}, but n = {n}; spins are numbered from 0")
+    _check_size(n)
+    if (i == j).any():
+        bond = (i == j).argmax()
+        raise ValueError(f"bond {bond} joins spin {i[bond]} to itself; leave it out")
+    pairs = np.sort(np.minimum(i, j) * n + np.maximum(i, j))
+    repeated = pairs[1:][pairs[1:] == pairs[:-1]]
+    if len(repeated):
+        raise ValueError(
+            f"the bond between spins {repeated[0] // n} and {repeated[0] % n} is listed more than "
+            "once; give each bond once, in either direction"
+        )
+    ends = np.concatenate([i, j]), np.concatenate([j, i])
+    return sparse.csr_array((np.tile(weights * 1.0, 2), ends), shape=(n, n))
+
+
+def _check_size(n: int) -> None:
+    require_memory(_BYTES_PER_SPIN * n, f"a model of {n:,} spins", "number the spins 0, 1, 2, ...")
+    if n > MOST_SPINS:
+        raise ValueError(f"a model of {n:,} spins is past the limit of {MOST_SPINS:,}")
+
+
+def _check_nodes(values: ArrayLike, name: str) -> np.ndarray:
+    nodes = check_finite(check_numbers(values, name), name)
+    if nodes.ndim != 1 or (nodes < 0).any() or (nodes != nodes // 1).any():
+        raise ValueError(f"{name} must be a flat list of spin numbers: whole, and counted from 0")
+    return nodes.astype(np.int64)
+
+
+def _sparse_copy(J: Matrix, dtype: np.dtype) -> Matrix:
+    from scipy import sparse
+
+    check_numbers(np.empty(0, J.dtype), "J")
+    J = sparse.csr_array(J, dtype=dtype, copy=True)
+    J.check_format()
+    J.sum_duplicates()
+    J.eliminate_zeros()
+    if not np.isfinite(J.data).all():
+        bonds, k = J.tocoo(), np.isfinite(J.data).argmin()
+        raise ValueError(f"J[{bonds.row[k]}, {bonds.col[k]}] is {J.data[k]}; it must be finite")
+    return J
+
+
+def _symmetric(J: Matrix) -> Matrix:
+    """J, less any asymmetry that rounding explains."""
+    mismatch = abs(J - J.T)
+    if mismatch.max() == 0:
+        return J
+    if mismatch.max() <= np.finfo(J.dtype).eps ** 0.75 * abs(J).max():
+        return (J + J.T) / 2
+    rows, columns = J.nonzero()
+    if (rows < columns).all() or (rows > columns).all():
+        raise ValueError("J is triangular, but it must be symmetric; pass J + J.T")
+    i, j = np.unravel_index(mismatch.argmax(), J.shape)
+    raise ValueError(
+        f"J is not symmetric: J[{i}, {j}] is {J[i, j]} and J[{j}, {i}] is {J[j, i]}; "
+        "(J + J.T) / 2 has the same energy"
+    )

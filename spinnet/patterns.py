@@ -1,0 +1,48 @@
+"""Random patterns, and noisy cues made from them."""
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
+
+from spinnet._checks import check_count, check_fraction
+from spinnet._memory import require_memory, row_blocks
+from spinnet._seeds import Seed, generator
+from spinnet._spins import as_spins, check_spin_dtype, from_bits, signs, words_for
+
+
+def random_patterns(
+    p: int, n: int, *, activity: float = 0.5, seed: Seed = None, dtype: DTypeLike = np.float32
+) -> np.ndarray:
+    """Independent random patterns of ±1, with shape (p, n).
+
+    Each spin is +1 with probability `activity`. With the same seed and n, a larger p adds rows and
+    keeps the earlier ones. `dtype=np.int8` takes a quarter of the memory, but its products overflow.
+    """
+    p, n = check_count(p, "p", 1), check_count(n, "n", 1)
+    activity, dtype = check_fraction(activity, "activity"), check_spin_dtype(dtype)
+    require_memory(
+        p * n * (dtype.itemsize + 1 / 8),
+        f"{p:,} patterns of {n:,} spins in {dtype}",
+        "ask for fewer, or pass dtype=np.int8",
+    )
+    rng = generator(seed, "random_patterns")
+    if activity == 0.5:
+        return from_bits(rng.bit_generator.random_raw((p, words_for(n))), n, dtype)
+    patterns = np.empty((p, n), dtype)
+    for block in row_blocks(p, n):
+        patterns[block] = signs(rng.random(patterns[block].shape) < activity)
+    return patterns
+
+
+def corrupt(
+    states: ArrayLike, fraction: float, *, seed: Seed = None, dtype: DTypeLike = np.float32
+) -> np.ndarray:
+    """Copies of `states` (..., n), each with exactly round(fraction * n) random spins flipped."""
+    spins, dtype = as_spins(states, "states"), check_spin_dtype(dtype)
+    n = spins.shape[-1]
+    flips = round(check_fraction(fraction, "fraction") * n)
+    rng = generator(seed, "corrupt")
+    rows = spins.reshape(-1, n)
+    for block in row_blocks(*rows.shape) if flips else ():
+        chosen = np.argpartition(rng.random(rows[block].shape), flips - 1)[:, :flips]
+        rows[block][np.arange(len(chosen))[:, None], chosen] *= -1
+    return spins.astype(dtype, copy=False)

@@ -1,0 +1,92 @@
+"""Means of correlated series, with error bars."""
+
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from spinnet._checks import check_finite, check_numbers
+
+# In units of τ: the shortest series, and the least data in all, from which τ can be trusted.
+_SHORTEST_SERIES = 20
+_LEAST_DATA = 100
+
+
+class ShortSeriesWarning(UserWarning):
+    """A series is too short to show how long it remembers."""
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A mean and its standard error.
+
+    `tau` = ½ + Σ ρ(t) is the integrated autocorrelation time, in records. When `too_short` is set,
+    `tau` is NaN, and `error` comes from the scatter between replicas (NaN if there is only one).
+    """
+
+    mean: float
+    error: float
+    tau: float
+    too_short: bool
+
+    def __str__(self) -> str:
+        digits = 1 - int(np.floor(np.log10(self.error))) if self.error > 0 else None
+        style = "g" if digits is None else f".{max(digits, 0)}f"
+        note = "series too short" if self.too_short else f"τ = {self.tau:.3g}"
+        return f"{self.mean:{style}} ± {self.error:{style}} ({note})"
+
+
+def estimate(series: ArrayLike) -> Estimate:
+    """The mean of a series (records,) or (records, replicas), allowing for autocorrelation.
+
+    error² = 2τ · variance / (records · replicas). The sum for τ is cut off by Geyer's initial
+    monotone sequence (Statistical Science 7, 473, 1992). Fluctuations are taken about the mean of
+    all replicas, so replicas that are stuck in different valleys show up as a series that is too
+    short. That is one shorter than 20τ, or with under 100τ records in all; it brings a warning.
+    """
+    values = check_numbers(series, "series").astype(np.float64)
+    if values.ndim not in (1, 2) or values.size == 0:
+        raise ValueError(
+            f"series must have shape (records,) or (records, replicas), not {values.shape}; "
+            "pick one quantity, as in run.overlaps[..., 0]"
+        )
+    values = check_finite(values, "series").reshape(len(values), -1)
+    records, replicas = values.shape
+    mean = float(values.mean())
+    covariance = _autocovariance(values - mean)
+    constant = values.min() == values.max()
+    tau = 0.5 if constant else _integrated_time(covariance / covariance[0], values.size)
+    memory = max(tau, 0.5)
+    if records >= _SHORTEST_SERIES * memory and values.size >= _LEAST_DATA * memory:
+        error = 0.0 if constant else float(np.sqrt(2 * tau * covariance[0] / values.size))
+        return Estimate(mean, error, tau, too_short=False)
+
+    needed = max(_SHORTEST_SERIES, _LEAST_DATA / replicas) * memory
+    warnings.warn(
+        f"a series of {records} records is too short to measure its autocorrelation time; it needs "
+        f"at least {needed:.0f}, and perhaps far more. "
+        + ("The error comes from the replicas' scatter." if replicas > 1 else "The error is NaN."),
+        ShortSeriesWarning,
+        stacklevel=2,
+    )
+    scatter = values.mean(axis=0).std(ddof=1) / np.sqrt(replicas) if replicas > 1 else np.nan
+    return Estimate(mean, float(scatter), np.nan, too_short=True)
+
+
+def _autocovariance(deviations: np.ndarray) -> np.ndarray:
+    from scipy import fft
+
+    records = len(deviations)
+    length = fft.next_fast_len(2 * records, real=True)
+    spectrum = fft.rfft(deviations.T, length)
+    power = (spectrum.real**2 + spectrum.imag**2).mean(axis=0)
+    return fft.irfft(power, length)[:records] / records
+
+
+def _integrated_time(rho: np.ndarray, size: int) -> float:
+    """In a reversible chain the sums ρ(2k) + ρ(2k + 1) are positive and fall; the rest is noise."""
+    pairs = rho[: len(rho) // 2 * 2].reshape(-1, 2).sum(axis=1)
+    tau = np.minimum.accumulate(pairs).clip(min=0).sum() - 0.5
+    # Noise must not take the error of a nearly alternating series to zero.
+    return max(float(tau), 0.5 / max(np.log10(size), 1))
