@@ -1,0 +1,116 @@
+"""Adjacency matrices in their one form: CSR, floating point, sorted, with no zeros or loops.
+
+SciPy is imported on first use, so that a model without a graph does not wait for it.
+"""
+
+import sys
+from typing import Any
+
+import numpy as np
+
+from spinnet._checks import check_numbers
+from spinnet._memory import require_memory
+
+Adjacency = Any  # a SciPy CSR array
+MOST_NODES = 2**31 - 1
+_BYTES_PER_NODE = 40  # row pointers, degrees, labels and scratch
+
+
+def is_networkx(graph: object) -> bool:
+    networkx = sys.modules.get("networkx")  # whoever holds one has imported it
+    return networkx is not None and isinstance(graph, networkx.Graph)
+
+
+def check_size(n: int, edges: float, bytes_per_edge: int = 16) -> None:
+    require_memory(
+        _BYTES_PER_NODE * n + bytes_per_edge * edges,
+        f"a graph of {n:,} nodes and {edges:,.0f} edges",
+        "ask for fewer nodes or a lower degree",
+    )
+    if n > MOST_NODES:
+        raise ValueError(f"a graph of {n:,} nodes is past the limit of {MOST_NODES:,}")
+
+
+def from_rows(
+    starts: np.ndarray, neighbors: np.ndarray, weights: np.ndarray | None = None
+) -> Adjacency:
+    """Node i is joined to neighbors[starts[i]:starts[i + 1]], which must be ascending."""
+    from scipy import sparse
+
+    n, index = len(starts) - 1, np.int32 if len(neighbors) <= MOST_NODES else np.int64
+    weights = np.ones(len(neighbors), np.float32) if weights is None else weights
+    parts = weights, neighbors.astype(index, copy=False), starts.astype(index, copy=False)
+    matrix = sparse.csr_array(parts, shape=(n, n))
+    matrix.has_canonical_format = True
+    return matrix
+
+
+def check_adjacency(given: Any) -> tuple[Adjacency, bool]:
+    """A copy of a user's matrix or networkx graph, and whether it is directed."""
+    matrix = _to_sparse(given)
+    matrix.sum_duplicates()
+    n = matrix.shape[0]
+    rows = np.repeat(np.arange(n, dtype=np.int32), np.diff(matrix.indptr))
+    if not np.isfinite(matrix.data).all():
+        k = np.isfinite(matrix.data).argmin()
+        raise ValueError(
+            f"adjacency[{rows[k]}, {matrix.indices[k]}] is {matrix.data[k]}; it must be finite, "
+            "with 0 for no edge"
+        )
+    matrix.data[rows == matrix.indices] = 0
+    matrix.eliminate_zeros()
+    directed = not _settle_symmetry(matrix)
+    return from_rows(matrix.indptr, matrix.indices, matrix.data), directed
+
+
+def stronger_direction(matrix: Adjacency) -> Adjacency:
+    """Whichever of A_ij and A_ji is larger in size, or the negative one if they tie."""
+    high, low = matrix.maximum(matrix.T), matrix.minimum(matrix.T)
+    positive = high.multiply(high > -low)
+    both = (positive + low - low.multiply(positive > 0)).tocsr()
+    both.sum_duplicates()
+    both.eliminate_zeros()
+    return from_rows(both.indptr, both.indices, both.data)
+
+
+def _to_sparse(given: Any) -> Adjacency:
+    from scipy import sparse
+
+    if is_networkx(given):
+        export = sys.modules["networkx"].to_scipy_sparse_array
+        try:
+            given = export(given, dtype=np.float64) if len(given) else np.empty((0, 0))
+        except (TypeError, ValueError) as error:
+            raise ValueError(f"the edges' weights must be real numbers: {error}") from None
+    if sparse.issparse(given):
+        check_numbers(np.empty(0, given.dtype), "adjacency")
+    else:
+        given = check_numbers(given, "adjacency")
+    if given.ndim != 2 or given.shape[0] != given.shape[1] or given.shape[0] == 0:
+        raise ValueError(
+            f"adjacency must be a square matrix (n, n) with n ≥ 1, not of shape {given.shape}"
+        )
+    check_size(given.shape[0], 0)
+    dtype = np.float32 if given.dtype in (bool, np.float16, np.float32) else np.float64
+    if not sparse.issparse(given):  # by hand, since SciPy refuses float16 and swapped bytes
+        where = given.nonzero()
+        return sparse.csr_array((given[where].astype(dtype), where), shape=given.shape)
+    matrix = sparse.csr_array(given, dtype=dtype, copy=True)
+    matrix.check_format()
+    return matrix
+
+
+def _settle_symmetry(matrix: Adjacency) -> bool:
+    """Whether the matrix is symmetric. An asymmetry that rounding explains is removed in place."""
+    mirror = matrix.T.tocsr()
+    if not (
+        np.array_equal(matrix.indptr, mirror.indptr)
+        and np.array_equal(matrix.indices, mirror.indices)
+    ):
+        return False
+    if np.array_equal(matrix.data, mirror.data):
+        return True
+    if np.allclose(matrix.data, mirror.data, rtol=np.finfo(matrix.dtype).eps ** 0.75, atol=0):
+        np.maximum(matrix.data, mirror.data, out=matrix.data)
+        return True
+    return False
