@@ -21,9 +21,9 @@ def is_networkx(graph: object) -> bool:
     return networkx is not None and isinstance(graph, networkx.Graph)
 
 
-def check_size(n: int, edges: float, bytes_per_edge: int = 16) -> None:
+def check_size(n: int, edges: float, bytes_per_edge: int = 0, scratch_per_node: int = 0) -> None:
     require_memory(
-        _BYTES_PER_NODE * n + bytes_per_edge * edges,
+        (_BYTES_PER_NODE + scratch_per_node) * n + bytes_per_edge * edges,
         f"a graph of {n:,} nodes and {edges:,.0f} edges",
         "ask for fewer nodes or a lower degree",
     )

@@ -1,0 +1,56 @@
+"""Lists of edges, in which edge k joins ends[2k] to ends[2k + 1]: sort them, or swap their ends."""
+
+import numpy as np
+
+from spinnet._memory import row_blocks
+from spinnet.graphs.adjacency import Adjacency, from_rows
+from spinnet.kernels import wiring
+
+SWAPPER_BYTES_PER_EDGE = 34  # its ends, and at most three slots of the table
+
+
+def from_ends(ends: np.ndarray, n: int) -> Adjacency:
+    """The adjacency of undirected edges without loops or repeats, in linear time."""
+    starts = np.zeros(n + 1, np.int64)
+    wiring.count_ends(ends, starts[1:])
+    np.cumsum(starts, out=starts)
+    neighbors, middles = np.empty(len(ends), np.int32), starts[:-1].copy()
+    wiring.append_to_higher_end(ends, middles, neighbors)
+    # A transpose comes out sorted: first the upper triangle from the lower, then back again.
+    wiring.mirror(starts, middles, middles.copy(), neighbors)
+    wiring.mirror(middles, starts[1:], starts.copy(), neighbors)
+    return from_rows(starts, neighbors)
+
+
+class Swapper:
+    """Turns edges a–b and c–d of `ends` into a–d and c–b, never making a loop or a repeat."""
+
+    def __init__(self, ends: np.ndarray, rng: np.random.Generator, directed: bool = False) -> None:
+        self.ends, self.rng, self.directed = ends, rng, directed
+        edges = len(ends) // 2
+        self.table = np.zeros(1 << (3 * edges // 2).bit_length(), np.int64)
+        faulty = np.empty(edges, bool)
+        for block in row_blocks(edges, 1):  # in blocks, so that Ctrl-C is heard
+            part = ends[2 * block.start : 2 * block.stop]
+            wiring.enter_edges(part, directed, self.table, faulty[block])
+        self.faulty = np.flatnonzero(faulty)  # the loops and repeats that `ends` came with
+
+    def shuffle(self, attempts: int) -> None:
+        """Refused swaps count as steps too, which makes the uniform distribution stationary."""
+        for block in row_blocks(attempts if len(self.ends) else 0, 1):
+            self._swap(self.rng.integers(len(self.ends), size=(2, block.stop - block.start)))
+
+    def mend(self, rounds: int = 200) -> bool:
+        """Swap each faulty edge with a random one. False if some found no partner."""
+        left = self.faulty
+        for _ in range(rounds):
+            if len(left):
+                partners = self.rng.integers(len(self.ends), size=len(left))
+                left = left[~self._swap(np.stack([2 * left, partners]))]
+        return len(left) == 0
+
+    def _swap(self, picks: np.ndarray) -> np.ndarray:
+        swapped = np.empty(picks.shape[1], bool)
+        picks |= self.directed  # odd ends are the heads of arrows
+        wiring.swap_ends(self.ends, self.directed, self.table, picks, swapped)
+        return swapped

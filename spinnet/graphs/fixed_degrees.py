@@ -1,0 +1,99 @@
+"""Graphs of fixed degrees: lattices, random regular graphs, and shuffles of a given graph."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from spinnet._checks import check_count
+from spinnet._seeds import Seed, generator
+from spinnet.graphs.adjacency import check_adjacency, check_size, from_rows
+from spinnet.graphs.arguments import check_counts
+from spinnet.graphs.edges import SWAPPER_BYTES_PER_EDGE, Swapper, from_ends
+from spinnet.graphs.graph import Graph, GraphLike, trusted, with_edges
+
+_ATTEMPTS_PER_EDGE = 10
+_ATTEMPTS_PER_FAULT = 100
+
+
+def lattice(shape: int | Sequence[int], *, periodic: bool | Sequence[bool] = True) -> Graph:
+    """The hypercubic lattice with these sides, as in (L, L) or (L, L, L).
+
+    Nodes are in C order, so `state.reshape(shape)` is a picture. `periodic` is one flag, or one for
+    each axis. No edge is doubled, so a side of 2 gives each node one neighbor on that axis, and a
+    side of 1 gives none.
+    """
+    sides, wraps = check_counts(shape, "shape"), np.asarray(periodic)
+    if wraps.shape not in ((), (len(sides),)) or not np.isin(wraps, (0, 1)).all():
+        raise ValueError(
+            f"periodic must be True or False, or one of them for each of the {len(sides)} axes, "
+            f"not {periodic!r}"
+        )
+    n = math.prod(sides)
+    check_size(n, n * sum(side > 1 for side in sides), 32)
+    nodes, parts = np.arange(n, dtype=np.int32), []
+    for axis, wrap in enumerate(np.broadcast_to(wraps, len(sides))):
+        side = sides[axis]
+        lines = nodes.reshape(math.prod(sides[:axis]), side, -1)
+        pairs = np.stack([lines, np.roll(lines, -1, axis=1)], axis=-1)
+        parts.append(pairs[:, : side if wrap and side > 2 else side - 1].ravel())
+    return trusted(from_ends(np.concatenate(parts), n))
+
+
+def random_regular(n: int, degree: int, *, seed: Seed = None) -> Graph:
+    """A random graph in which every node has exactly `degree` neighbors, close to uniformly drawn.
+
+    The n · degree ends of edges are paired at random (the configuration model). Swaps remove the
+    loops and repeats, and further swaps wash out the bias of that repair.
+    """
+    n, degree = check_count(n, "n", 1), check_count(degree, "degree")
+    if degree >= n:
+        raise ValueError(f"degree must lie between 0 and n − 1 = {n - 1}, not {degree}")
+    if n * degree % 2:
+        raise ValueError(f"an edge has two ends, so n or degree must be even, not {n} and {degree}")
+    check_size(n, n * degree // 2, SWAPPER_BYTES_PER_EDGE)
+    rng = generator(seed, "random_regular")
+    if 2 * degree < n:
+        return trusted(from_ends(_regular_ends(n, degree, rng), n))
+    # Swaps rarely succeed in a dense graph, so draw the edges that it lacks.
+    a, b = _regular_ends(n, n - 1 - degree, rng).reshape(-1, 2).T
+    joined = ~np.eye(n, dtype=bool)
+    joined[a, b] = joined[b, a] = False
+    neighbors = np.broadcast_to(np.arange(n, dtype=np.int32), (n, n))[joined]
+    return trusted(from_rows(np.arange(n + 1) * degree, neighbors))
+
+
+def rewire(graph: GraphLike, *, swaps: int | None = None, seed: Seed = None) -> Graph:
+    """A shuffle of the graph that keeps every node's degree, name and module.
+
+    A swap turns two random edges a–b and c–d into a–d and c–b, and is refused if that would make a
+    loop or a repeat. `swaps` counts attempts, so a graph that cannot change (a star, say) comes
+    back as it was. The default is 10 for each edge, divided by 1 − density, and at most 100.
+
+    Weights travel with their edges: the list of weights is kept, but not their sum at each node. A
+    directed graph keeps its in-degrees and its out-degrees.
+    """
+    from scipy import sparse
+
+    graph = Graph(graph)
+    if swaps is None:
+        density = graph.mean_degree / max(graph.n - 1, 1)
+        swaps = round(_ATTEMPTS_PER_EDGE * graph.edges / max(1 - density, 0.1))
+    swaps = check_count(swaps, "swaps")
+    check_size(graph.n, graph.edges, 3 * SWAPPER_BYTES_PER_EDGE)
+    edges = graph.adjacency.tocoo() if graph.directed else sparse.triu(graph.adjacency)
+    ends = np.stack([edges.row, edges.col], axis=1, dtype=np.int32).ravel()
+    Swapper(ends, generator(seed, "rewire"), graph.directed).shuffle(swaps)
+    matrix = sparse.csr_array((edges.data, (ends[::2], ends[1::2])), shape=edges.shape)
+    return with_edges(graph, *check_adjacency(matrix if graph.directed else matrix + matrix.T))
+
+
+def _regular_ends(n: int, degree: int, rng: np.random.Generator) -> np.ndarray:
+    ends = np.repeat(np.arange(n, dtype=np.int32), degree)
+    while True:
+        rng.shuffle(ends)
+        swapper = Swapper(ends, rng)
+        if swapper.mend():  # only a tiny graph can get stuck, with nothing but loops to swap
+            edges, faults = len(ends) // 2, len(swapper.faulty)
+            swapper.shuffle(min(_ATTEMPTS_PER_EDGE * edges, _ATTEMPTS_PER_FAULT * faults))
+            return ends
