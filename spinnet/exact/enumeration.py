@@ -1,0 +1,109 @@
+"""The energy of every state, a tile at a time.
+
+A state is a row of "high" spins joined to a column of "low" spins, so that sums over states are
+matrix products. Rows are grouped in tiles, which fit the cache, and tiles in chunks, which threads
+share out. Both depend on the model alone, so the order of every sum does too.
+"""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from spinnet._memory import aligned_zeros, row_blocks
+from spinnet.models import Ising, Model
+from spinnet.models.validation import is_sparse
+
+_LOW_SPINS = 10
+_TILE_ROWS = 64
+_PRODUCT_ROWS = 16
+_LEAST_CHUNK_ROWS = 256
+_MOST_CHUNKS = 256
+
+Tiles = Iterator[tuple[slice, np.ndarray]]
+
+
+def enumerate_states(model: Model) -> "Enumeration":
+    return PairwiseEnumeration(model) if isinstance(model, Ising) else Enumeration(model)
+
+
+def product(tile: np.ndarray, table: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
+    """tile @ table, in pieces so small that BLAS starts no threads to compete with ours."""
+    out = np.empty((len(tile), table.shape[1])) if out is None else out
+    rows = min(len(tile), _PRODUCT_ROWS)
+    pieces = len(tile) // rows, rows
+    np.matmul(tile.reshape(*pieces, -1), table, out=out.reshape(*pieces, -1))
+    return out
+
+
+class Enumeration:
+    """The states of any model, through its `energy`."""
+
+    unit = 1.0  # of the energies in the tiles
+    rounding = 0.0  # the most by which the rounding of the parameters can split a level
+    seconds_per_state = 2e-7
+
+    def __init__(self, model: Model, *, mirrored: bool = False) -> None:
+        self.model = model
+        self.mirrored = mirrored  # E(−s) = E(s), so the last spin is held at +1
+        width = min(model.n // 2, _LOW_SPINS)
+        self.low = _spins(0, 2**width, width)
+        self.states = 2 ** (model.n - mirrored)
+        rows = self.states // len(self.low)
+        self.chunks = min(max(rows // _LEAST_CHUNK_ROWS, 1), _MOST_CHUNKS)
+        self._chunk_rows = rows // self.chunks
+
+    def empty_tile(self) -> np.ndarray:
+        """Scratch for a chunk: fresh pages for every tile would cost as much as the arithmetic."""
+        return aligned_zeros((min(self._chunk_rows, _TILE_ROWS), len(self.low)), np.float64)
+
+    def high(self, chunk: int) -> np.ndarray:
+        """The high spins of each row of a chunk."""
+        return _spins(chunk * self._chunk_rows, self._chunk_rows, self.model.n - self.low.shape[1])
+
+    def tiles(self, high: np.ndarray) -> Tiles:
+        """Slices of the rows of `high`, each with its energies (rows, len(low)) as scratch."""
+        for rows in row_blocks(len(high), 1, _TILE_ROWS):
+            states = np.empty((len(high[rows]), len(self.low), self.model.n), np.int8)
+            states[..., : self.low.shape[1]] = self.low
+            states[..., self.low.shape[1] :] = high[rows, None]
+            yield rows, self.model.energy(states)
+
+
+class PairwiseEnumeration(Enumeration):
+    """The states of an Ising model, from J and h. As the kernels' referee, it uses none of them."""
+
+    seconds_per_state = 2e-9
+
+    def __init__(self, model: Ising) -> None:
+        super().__init__(model, mirrored=not model.h.any())
+        J = (model.J.toarray() if is_sparse(model.J) else model.J).astype(np.float64)
+        h = model.h.astype(np.float64)
+        bonds, fields = abs(J).sum() / 2, abs(h).sum()
+        # A power of two changes no digit, and keeps squared energies in range.
+        self.unit = math.ldexp(1, math.frexp(bonds + fields)[1])
+        error = np.finfo(model.J.dtype).eps * bonds + np.finfo(model.h.dtype).eps * fields
+        self.rounding = float(2 * error / self.unit)
+
+        J, h = J / self.unit, h / self.unit
+        low, high = slice(self.low.shape[1]), slice(self.low.shape[1], None)
+        self._high_terms = J[high, high], h[high]
+        self._cross = J[high, low]
+        low_energies = _energies(self.low, J[low, low], h[low])
+        self._columns = np.vstack([-self.low.T, low_energies, np.ones(len(self.low))]).copy("C")
+
+    def tiles(self, high: np.ndarray) -> Tiles:
+        own = _energies(high, *self._high_terms)
+        factors = np.column_stack([product(high, self._cross), np.ones(len(high)), own])
+        energies = self.empty_tile()
+        for rows in row_blocks(len(high), 1, _TILE_ROWS):
+            yield rows, product(factors[rows], self._columns, energies)
+
+
+def _spins(first: int, count: int, width: int) -> np.ndarray:
+    """Consecutive states (count, width); a set bit of a state's number is a spin of −1."""
+    return 1.0 - 2 * (np.arange(first, first + count)[:, None] >> np.arange(width) & 1)
+
+
+def _energies(spins: np.ndarray, J: np.ndarray, h: np.ndarray) -> np.ndarray:
+    return -np.vecdot(spins, product(spins, J / 2) + h)

@@ -1,0 +1,89 @@
+"""The two passes over a chunk of states: find the lowest, then add up Boltzmann weights.
+
+Everything is measured from a ground state: energies as gaps above it, and spins as flips of it.
+Then nothing overflows, and what is small at low T is a sum of small terms, not a difference.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from spinnet.exact.enumeration import Enumeration, product
+
+
+class Lowest(NamedTuple):
+    energy: float
+    state: np.ndarray
+
+
+class Sums(NamedTuple):
+    """Over some states, with the weights w = exp(−β gap)."""
+
+    degeneracy: int  # the ground states among them
+    excited: float  # Σ w over the others
+    gap: float  # the mean gap
+    spread: float  # Σ w (gap − mean)²
+
+
+def find_lowest(states: Enumeration, chunk: int) -> Lowest:
+    high = states.high(chunk)
+    candidates = []
+    for rows, energies in states.tiles(high):
+        row, column = divmod(int(energies.argmin()), len(states.low))
+        candidates.append((float(energies[row, column]), rows.start + row, column))
+    energy, row, column = min(candidates)
+    return Lowest(energy, np.concatenate([states.low[column], high[row]]))
+
+
+def add_up(
+    states: Enumeration, chunk: int, ground: Lowest, beta: float, tolerance: float | None
+) -> tuple[Sums, np.ndarray]:
+    """The sums of a chunk, and Σ w y_i y_j (n, n), where y_i is 1 if spin i is flipped.
+
+    Gaps up to `tolerance` count as 0. It is None if the chunk is known to hold no such gap.
+    """
+    high, width = states.high(chunk), states.low.shape[1]
+    low_flips = (states.low != ground.state[:width]).astype(np.float64)
+    high_flips = (high != ground.state[width:]).astype(np.float64)
+    columns = np.column_stack([low_flips, np.ones(len(low_flips))])
+    by_row, by_column = np.empty((len(high), width + 1)), np.zeros(len(low_flips))
+    weights, parts = states.empty_tile(), []
+    for rows, gaps in states.tiles(high):
+        gaps -= ground.energy
+        degenerate = None if tolerance is None else gaps <= tolerance
+        if degenerate is not None:
+            gaps[degenerate] = 0
+        np.exp(np.multiply(gaps, -beta, out=weights), out=weights)
+        product(weights, columns, by_row[rows])
+        by_column += weights.sum(axis=0)
+        total = by_row[rows, -1].sum()
+        if total == 0:
+            continue
+        mean = np.vecdot(weights, gaps).sum() / total
+        gaps -= mean
+        spread = np.vecdot(weights, np.square(gaps, out=gaps)).sum()
+        if degenerate is None:
+            parts.append(Sums(0, total, mean, spread))
+        else:
+            weights[degenerate] = 0
+            parts.append(Sums(int(np.count_nonzero(degenerate)), weights.sum(), mean, spread))
+
+    cross = _sum_of_products(high_flips, by_row[:, :-1])
+    low_pairs = _sum_of_products(low_flips, low_flips * by_column[:, None])
+    high_pairs = _sum_of_products(high_flips, high_flips * by_row[:, -1:])
+    return merge(parts), np.block([[low_pairs, cross.T], [cross, high_pairs]])
+
+
+def _sum_of_products(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """leftᵀ right, by dot products, which are too short for BLAS to start threads."""
+    return np.vecdot(left.T.copy()[:, None], right.T.copy())
+
+
+def merge(parts: list[Sums]) -> Sums:
+    if not parts:
+        return Sums(0, 0.0, 0.0, 0.0)
+    degeneracy, excited, gap, spread = np.array(parts).T
+    weights = degeneracy + excited
+    mean = weights @ gap / weights.sum() if weights.any() else 0.0
+    spread = spread.sum() + weights @ (gap - mean) ** 2
+    return Sums(int(degeneracy.sum()), float(excited.sum()), float(mean), float(spread))
