@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from spinnet import exact, io, plot, studies, theory
+    from spinnet import exact, graphs, io, plot, studies, theory
     from spinnet.dynamics import Relaxation, Run, relax, sample
     from spinnet.models import Hopfield, Ising
     from spinnet.patterns import corrupt, random_patterns
@@ -24,6 +24,7 @@ __all__ = [
     "corrupt",
     "estimate",
     "exact",
+    "graphs",
     "io",
     "plot",
     "random_patterns",

@@ -24,6 +24,14 @@ def check_states(values: ArrayLike, name: str, n: int | None = None) -> np.ndarr
     return array
 
 
+def check_rows(values: ArrayLike, name: str, n: int) -> np.ndarray:
+    """As `check_states`, for one state or a flat batch."""
+    array = check_states(values, name, n)
+    if array.ndim > 2 or array.size == 0:
+        raise ValueError(f"{name} must have shape ({n},) or (rows, {n}), not {array.shape}")
+    return array
+
+
 def as_spins(values: ArrayLike, name: str, n: int | None = None) -> np.ndarray:
     """A new C-ordered int8 array of ±1, shaped as the input."""
     array = check_states(values, name, n)

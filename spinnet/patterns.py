@@ -15,7 +15,7 @@ def random_patterns(
     """Independent random patterns of ±1, with shape (p, n).
 
     Each spin is +1 with probability `activity`. With the same seed and n, a larger p adds rows and
-    keeps the earlier ones. `dtype=np.int8` takes a quarter of the memory, but its products overflow.
+    keeps the earlier ones. `dtype=np.int8` takes a quarter of the memory, but overflows in `a @ b`.
     """
     p, n = check_count(p, "p", 1), check_count(n, "n", 1)
     activity, dtype = check_fraction(activity, "activity"), check_spin_dtype(dtype)
@@ -46,3 +46,13 @@ def corrupt(
         chosen = np.argpartition(rng.random(rows[block].shape), flips - 1)[:, :flips]
         rows[block][np.arange(len(chosen))[:, None], chosen] *= -1
     return spins.astype(dtype, copy=False)
+
+
+def centre(overlap: np.ndarray, magnetization: np.ndarray, bias: ArrayLike) -> np.ndarray:
+    """Σ(ξ_i − a) s_i / Σ(ξ_i − a) ξ_i, from the plain overlap, the mean of s and the mean a of ξ.
+
+    It is 1 on the pattern and 0 on a silent state, whose plain overlap with a sparse pattern is
+    nearly 1. A uniform pattern has nothing to centre, and keeps its plain overlap.
+    """
+    a = np.where(np.abs(bias) < 1, bias, 0.0)
+    return (overlap - a * magnetization) / (1 - a * a)

@@ -105,4 +105,6 @@ def relax(
     )
     batch = spins.shape[:-1]
     final = spins.astype(dtype, copy=False)
-    return Relaxation(final, sweeps.reshape(batch)[()], periods.reshape(batch)[()], order, ties, seed)
+    return Relaxation(
+        final, sweeps.reshape(batch)[()], periods.reshape(batch)[()], order, ties, seed
+    )

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from spinnet._checks import check_choice, check_count, check_temperature
 from spinnet._memory import require_memory
 from spinnet._seeds import Seed, resolve_seed, stream_key
-from spinnet._spins import as_spins, check_states, words_for
+from spinnet._spins import as_spins, check_rows, words_for
 from spinnet._threads import Monitor, run_tasks
 from spinnet.dynamics.clamping import free_sites
 from spinnet.kernels.sampling import Chains, Records, run_chains
@@ -98,12 +98,10 @@ def sample(
     n, T = model.n, check_temperature(T)
     sweeps, burn_in = check_count(sweeps, "sweeps"), check_count(burn_in, "burn_in")
     every = check_count(every, "every", 1)
-    if 0 < sweeps < every or (burn_in + sweeps + every) * n > _MOST_UPDATES:
-        raise ValueError(
-            f"every={every} must not exceed sweeps={sweeps}, or nothing would be recorded"
-            if sweeps < every
-            else f"{burn_in + sweeps:.3g} sweeps of {n} spins would never end"
-        )
+    if every > max(sweeps, 1):
+        raise ValueError(f"every={every} exceeds sweeps={sweeps}, so nothing would be recorded")
+    if (burn_in + sweeps) * n > _MOST_UPDATES:
+        raise ValueError(f"{burn_in + sweeps:.3g} sweeps of {n} spins would never end")
     check_choice(update, "update", UPDATES)
     check_choice(order, "order", ORDERS)
     names = [record] if isinstance(record, str) else record
@@ -165,17 +163,10 @@ def _reference_columns(model: Model, reference: ArrayLike | None, wanted: bool) 
             raise ValueError('reference is used only for overlaps; add record="overlaps"')
         return _NO_REFERENCE
     if reference is not None:
-        return PackedPatterns(_check_rows(reference, "reference", model.n), "reference").by_pattern
+        return PackedPatterns(check_rows(reference, "reference", model.n), "reference").by_pattern
     if not isinstance(model, Hopfield):
         raise ValueError("this model stores no patterns to take overlaps with; pass reference")
     return model.packed.by_pattern
-
-
-def _check_rows(values: ArrayLike, name: str, n: int) -> np.ndarray:
-    array = check_states(values, name, n)
-    if array.ndim > 2 or array.size == 0:
-        raise ValueError(f"{name} must have shape ({n},) or (rows, {n}), not {array.shape}")
-    return array
 
 
 def _starting_states(start: ArrayLike | Run | None, replicas: int | None, n: int) -> np.ndarray:
@@ -185,7 +176,7 @@ def _starting_states(start: ArrayLike | Run | None, replicas: int | None, n: int
     if start is None:
         return np.empty((replicas or 1, n), np.int8)
     given = start.states if isinstance(start, Run) else start
-    states = as_spins(_check_rows(given, "start", n), "start").reshape(-1, n)
+    states = as_spins(check_rows(given, "start", n), "start").reshape(-1, n)
     if replicas is None or replicas == len(states):
         return states
     if len(states) > 1:

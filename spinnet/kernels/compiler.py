@@ -30,7 +30,7 @@ def reduction(function: Callable[P, R]) -> Callable[P, R]:
 
 
 def operation(function: Callable[P, R]) -> Callable[P, R]:
-    """Compile `function(store, ...)` to the store's method of that name, or else to its own body."""
+    """Compile `function(store, ...)` to the store's method of that name, or else to its body."""
 
     def choose(store: Any, *_: Any) -> Any:
         return getattr(store.instance_class, function.__name__, function)

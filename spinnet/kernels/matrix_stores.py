@@ -32,8 +32,8 @@ class SparseStore(NamedTuple):
     neighbours: np.ndarray
     weights: np.ndarray
 
-    field = DenseStore.field
-    energy = DenseStore.energy
+    field = DenseStore.field  # type: ignore[misc]
+    energy = DenseStore.energy  # type: ignore[misc]
 
     def move(self, i: int, change: int) -> None:
         for bond in range(self.starts[i], self.starts[np.uint32(i + 1)]):

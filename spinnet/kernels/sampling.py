@@ -89,7 +89,7 @@ def run_chains(
 def _record(store: Store, records: Records, replica: int, record: int, words: np.ndarray) -> None:
     spins = store.spins
     records.energy[replica, record] = energy(store)
-    total = 0
+    total = np.int32(0)
     for i in range(len(spins)):
         total = np.int32(total + spins[i])
     records.magnetization[replica, record] = total

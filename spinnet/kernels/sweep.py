@@ -1,4 +1,4 @@
-"""The one single-spin update. Glauber, Metropolis and T = 0 differ only in the numbers they pass."""
+"""The one single-spin update. Glauber, Metropolis and T = 0 differ only in their numbers."""
 
 from typing import Any, NamedTuple
 

@@ -75,7 +75,9 @@ def signed_sum(_: Any, bits: Any, values: Any) -> Any:
             mask = _mask(builder, words, loop.index)
             terms = _load(builder, source, loop.index, LANES)
             if narrow:
-                terms = _pair_products(builder, terms, builder.select(mask, ones, builder.neg(ones)))
+                terms = _pair_products(
+                    builder, terms, builder.select(mask, ones, builder.neg(ones))
+                )
             else:
                 negate = builder.fneg if _is_real(terms) else builder.neg
                 terms = builder.select(mask, terms, negate(terms))

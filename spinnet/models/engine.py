@@ -22,7 +22,7 @@ class Workspace:
 
 @dataclass
 class Engine:
-    """Makes a model's stores, and keeps them between calls with the fields that they have cached."""
+    """Makes a model's stores, and keeps them between calls with what they have cached."""
 
     new_store: Callable[[], Store]
     unit: float  # the energy that a store's 1 stands for

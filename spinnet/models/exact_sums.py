@@ -17,7 +17,9 @@ def common_unit(values: np.ndarray) -> float | None:
     """A number of which all `values` are modest multiples, to the precision of their dtype."""
     flat = values.ravel()
     blocks = [flat[block] for block in row_blocks(len(flat), 1)]
-    smallest = min((np.abs(part).min(where=part != 0, initial=np.inf) for part in blocks), default=1)
+    smallest = min(
+        (np.abs(part).min(where=part != 0, initial=np.inf) for part in blocks), default=1
+    )
     if np.isinf(smallest):
         return 1.0
     sample = flat[:: 1 + len(flat) // _SAMPLE]

@@ -13,6 +13,7 @@ from spinnet.models.ising import Ising
 from spinnet.models.learning import RULES
 from spinnet.models.packed import PackedPatterns
 from spinnet.models.validation import Matrix, check_fields, read_only
+from spinnet.patterns import centre
 
 
 class Hopfield(Ising):
@@ -72,7 +73,7 @@ class Hopfield(Ising):
         return read_only(self._packed.unpack(np.float32))
 
     @cached_property
-    def _J(self) -> Matrix:  # type: ignore[override]
+    def _J(self) -> Matrix:
         require_memory(
             16 * self.n**2,
             f"J of a network of {self.n:,} spins",
@@ -82,11 +83,18 @@ class Hopfield(Ising):
         np.fill_diagonal(J, 0)
         return read_only(J)
 
-    def overlaps(self, states: ArrayLike) -> np.ndarray:
-        """m_μ = ξ^μ·s / n with every stored pattern: (..., n) -> (..., p)."""
+    def overlaps(self, states: ArrayLike, *, centred: bool = False) -> np.ndarray:
+        """m_μ = ξ^μ·s / n with every stored pattern: (..., n) -> (..., p).
+
+        Judge biased patterns by the `centred` overlap, Σ(ξ_i − a) s_i / Σ(ξ_i − a) ξ_i with a the
+        pattern's mean spin. It is 0 for a silent state, whose plain overlap can be nearly 1.
+        """
         array = check_states(states, "states", self.n)
-        overlaps = self._packed.dot(PackedPatterns(array, "states"))
+        packed = PackedPatterns(array, "states")
+        overlaps = self._packed.dot(packed)
         overlaps /= self.n
+        if centred:
+            overlaps = centre(overlaps, packed.means[:, None], self._packed.means)
         return overlaps.reshape(*array.shape[:-1], self.p)
 
     def stabilities(self) -> np.ndarray:

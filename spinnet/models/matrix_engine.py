@@ -27,7 +27,8 @@ def matrix_engine(J: Matrix, h: np.ndarray, dense: bool | None = None) -> Engine
         raise ValueError("J and h are so large that the energy overflows; scale them and T down")
 
     unit = common_unit(values)
-    coupling_type = field_type = np.dtype(np.float64)
+    coupling_type: np.dtype = np.dtype(np.float64)
+    field_type = coupling_type
     if unit is None:
         unit, steps = 1.0, spacing(strongest)
         bias = h.astype(np.float64)
@@ -40,7 +41,7 @@ def matrix_engine(J: Matrix, h: np.ndarray, dense: bool | None = None) -> Engine
             if largest <= np.iinfo(narrow).max and strongest.max() / unit < np.iinfo(wide).max:
                 coupling_type, field_type = np.dtype(narrow), np.dtype(wide)
 
-    degree = np.count_nonzero(values) / n
+    degree = int(np.count_nonzero(values)) / n
     row_cost = row_length(n) * field_type.itemsize / _BYTES_PER_BOND
     if dense is None:
         dense = row_cost < 1 + degree and n * n * coupling_type.itemsize < memory_limit() / 4
@@ -57,7 +58,9 @@ def matrix_engine(J: Matrix, h: np.ndarray, dense: bool | None = None) -> Engine
         weights = round_to(J.data / np.float64(unit), steps[J.indices]).astype(coupling_type)
         couplings = J.indptr.astype(np.uint64), J.indices.astype(np.uint32), weights
 
-    new_store = partial(_new_store, DenseStore if dense else SparseStore, field_type, bias, couplings)
+    new_store = partial(
+        _new_store, DenseStore if dense else SparseStore, field_type, bias, couplings
+    )
     sweep_seconds = n * _SECONDS_PER_BOND * (10 + (row_cost if dense else degree))
     return Engine(new_store, unit, float(slack), sweep_seconds)
 

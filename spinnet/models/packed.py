@@ -26,6 +26,15 @@ class PackedPatterns:
         transpose(self.by_pattern, columns, np.empty(64, np.uint64))
         return columns
 
+    @cached_property
+    def means(self) -> np.ndarray:
+        """Each pattern's mean spin (p,)."""
+        return 2 * np.bitwise_count(self.by_pattern).sum(axis=0) / self.n - 1
+
+    def row(self, index: int) -> np.ndarray:
+        """One pattern (n,), as int8."""
+        return from_bits(self.by_pattern.T[index : index + 1], self.n, np.int8)[0]
+
     def unpack(self, dtype: DTypeLike) -> np.ndarray:
         require_memory(
             self.p * self.n * np.dtype(dtype).itemsize,

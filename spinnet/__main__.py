@@ -1,0 +1,5 @@
+import sys
+
+from spinnet.cli import main
+
+sys.exit(main())

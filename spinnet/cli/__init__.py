@@ -1,0 +1,31 @@
+"""The `spinnet` command. Its modules import the library only when they run, so help is instant."""
+
+import sys
+from collections.abc import Sequence
+
+from spinnet import __version__
+from spinnet.cli import capacity, phase_diagram, recall
+from spinnet.cli.options import Parser, add_common_options
+
+_COMMANDS = {"phase-diagram": phase_diagram, "capacity": capacity, "recall": recall}
+_MISTAKE, _INTERRUPTED = 2, 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = Parser(prog="spinnet", description="Hopfield networks and other Ising systems.")
+    parser.add_argument("--version", action="version", version=f"spinnet {__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, module in _COMMANDS.items():
+        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
+        module.add_options(command)
+        add_common_options(command)
+    try:
+        options = parser.parse_args(arguments)
+        _COMMANDS[options.command].run(options)
+    except (ValueError, OSError, MemoryError) as error:
+        print(f"spinnet: {' '.join(str(error).split())}", file=sys.stderr)
+        return _MISTAKE
+    except KeyboardInterrupt:
+        print("spinnet: interrupted", file=sys.stderr)
+        return _INTERRUPTED
+    return 0

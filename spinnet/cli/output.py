@@ -1,0 +1,71 @@
+"""What a command leaves behind: a table, a picture and the data."""
+
+import os
+from argparse import Namespace
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import spinnet as sn
+from spinnet._atomic import replacing
+
+_SUFFIXES = (".png", ".nc")
+
+
+class Output:
+    """The two files of a command. They are checked before the work, so that none is wasted."""
+
+    def __init__(self, options: Namespace, inputs: Iterable[Path] = ()) -> None:
+        self.command, self.stem = options.command, options.out
+        sources = [path for path in inputs if path.exists()]
+        for path in self._paths():
+            if path.exists() and any(path.samefile(source) for source in sources):
+                raise ValueError(f"--out would overwrite the input {path}; choose another name")
+            folder = next(parent for parent in path.absolute().parents if parent.exists())
+            if path.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
+                raise ValueError(f"cannot write {path}; choose another --out")
+
+    @contextmanager
+    def figure(self, result: Any, size: tuple[float, float]) -> Iterator[Any]:
+        """Save the result, and then the figure that the block draws."""
+        from matplotlib.figure import Figure
+
+        picture, data = self._paths()
+        sn.io.save(data, result)
+        figure = Figure(size, dpi=130, layout="constrained")
+        yield figure
+        with replacing(picture) as scratch:
+            figure.savefig(scratch)
+        print(f"seed {result.attrs['seed']}; wrote {picture} and {data}")
+
+    def _paths(self) -> list[Path]:
+        if self.stem is None:
+            stems = (self.command if k == 1 else f"{self.command}-{k}" for k in count(1))
+            free = (paths for paths in map(_files, stems) if not any(map(Path.exists, paths)))
+            return next(free)
+        stem = Path(self.stem)
+        if self.stem.endswith(("/", os.sep)) or stem.name in ("", ".."):
+            return _files(stem / self.command)
+        return _files(stem.with_suffix("") if stem.suffix.lower() in _SUFFIXES else stem)
+
+
+def print_table(columns: Mapping[str, Iterable[str]]) -> None:
+    cells = [[heading, *values] for heading, values in columns.items()]
+    widths = [max(map(len, column)) for column in cells]
+    for row in zip(*cells, strict=True):
+        print("  ".join(cell.rjust(width) for cell, width in zip(row, widths, strict=True)))
+
+
+def numbers(values: Any, style: str = "g") -> list[str]:
+    return [format(float(value), style) for value in values]
+
+
+def with_errors(values: Any, errors: Any, digits: int = 3) -> list[str]:
+    pairs = zip(numbers(values, f".{digits}f"), numbers(errors, f".{digits}f"), strict=True)
+    return [value if error == "nan" else f"{value} +- {error}" for value, error in pairs]
+
+
+def _files(stem: str | Path) -> list[Path]:
+    return [Path(f"{stem}{suffix}") for suffix in _SUFFIXES]

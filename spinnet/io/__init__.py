@@ -1,0 +1,6 @@
+"""Files: users' patterns and graphs in, and models and results both ways."""
+
+from spinnet.io.netcdf import load, save
+from spinnet.io.pattern_files import PatternSet, read_patterns
+
+__all__ = ["PatternSet", "load", "read_patterns", "save"]

@@ -1,0 +1,6 @@
+"""Results as pictures. Each function draws on `ax`, or on a new figure, and returns the Axes."""
+
+from spinnet.plot.memories import energy, recall
+from spinnet.plot.phases import capacity, overlap, phase_diagram
+
+__all__ = ["capacity", "energy", "overlap", "phase_diagram", "recall"]

@@ -1,0 +1,56 @@
+"""The phase diagram in load and temperature."""
+
+import numpy as np
+import xarray as xr
+from numpy.typing import ArrayLike
+
+from spinnet._checks import check_count, check_non_negative
+from spinnet._seeds import Seed
+from spinnet.studies.axes import check_axis
+from spinnet.studies.networks import Ensemble, PatternMaker, pattern_count
+from spinnet.studies.retrieval import LEAST_SWEEPS, start_on_pattern
+from spinnet.studies.scanning import scan
+
+LOADS = np.linspace(0.004, 0.196, 25)
+TEMPERATURES = np.linspace(0.025, 1.475, 30)
+
+
+def phase_diagram(
+    n: int = 2000,
+    alpha: ArrayLike = LOADS,
+    T: ArrayLike = TEMPERATURES,
+    samples: int = 4,
+    *,
+    sweeps: int = 200,
+    rule: str = "hebb",
+    patterns: PatternMaker | None = None,
+    seed: Seed = None,
+    threads: int | None = None,
+) -> xr.Dataset:
+    """Start on a stored pattern at each load and temperature, and see what is left of it.
+
+    Each sample is a fresh network of max(1, round(α n)) patterns. It runs Glauber dynamics for
+    `sweeps` sweeps and is measured over the second half; at T = 0 it runs until it is stable.
+    `patterns` is a function (p, n, seed=); by default they are random and unbiased.
+
+    Returns
+    -------
+    xarray.Dataset on (alpha, temperature, sample)
+        "overlap": the mean centred overlap with the starting pattern. "q": the Edwards-Anderson
+        parameter, between the mean spins of two successive time windows. "drift": the change of the
+        overlap between those windows; where it is far from 0, the run had not settled.
+    """
+    n, sweeps = check_count(n, "n", 2), check_count(sweeps, "sweeps", LEAST_SWEEPS)
+    ensemble = Ensemble(rule, patterns)
+    grid = {
+        "alpha": check_non_negative(check_axis(alpha, "alpha"), "alpha", finite=True),
+        "temperature": check_non_negative(check_axis(T, "T"), "T"),
+    }
+    ensemble.check_size(pattern_count(grid["alpha"].max(), n), n)
+
+    def measure(rng: np.random.Generator, alpha: float, temperature: float) -> dict[str, float]:
+        net = ensemble.draw(pattern_count(alpha, n), n, rng)
+        return start_on_pattern(net, 0, temperature, sweeps, rng)._asdict()
+
+    result = scan(measure, grid, samples=samples, seed=seed, threads=threads)
+    return result.assign_attrs(study="phase_diagram", n=n, sweeps=sweeps, **ensemble.attrs)

@@ -1,0 +1,14 @@
+import os
+from pathlib import Path
+
+import pytest
+
+os.environ["MPLBACKEND"] = "Agg"
+
+
+@pytest.fixture(scope="session")
+def data_folder():
+    """Public data sets, which are not part of the repository."""
+    if not os.environ.get("SPINNET_DATA"):
+        pytest.skip("SPINNET_DATA does not name a folder of data")
+    return Path(os.environ["SPINNET_DATA"])

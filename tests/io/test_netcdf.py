@@ -1,0 +1,102 @@
+import dataclasses
+
+import numpy as np
+import pytest
+import xarray as xr
+
+import spinnet as sn
+from referees import dense_couplings, random_couplings
+
+NET = sn.Hopfield(sn.random_patterns(3, 21, seed=1))
+
+
+@pytest.fixture
+def round_trip(tmp_path):
+    def save_and_load(thing):
+        sn.io.save(tmp_path / "new folder" / "α.nc", thing)
+        return sn.io.load(tmp_path / "new folder" / "α.nc")
+
+    return save_and_load
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        NET,
+        sn.Hopfield(NET.patterns, rule="pseudo-inverse"),
+        sn.Ising(random_couplings(5, 1).astype(np.float32), h=np.arange(5)),
+        sn.Ising.from_edges([0, 1], [1, 3], [0.1, -2], n=6),
+        sn.Ising.from_edges([], [], [], h=[1.5]),
+    ],
+    ids=repr,
+)
+def test_a_model_comes_back_whole(model, round_trip):
+    loaded = round_trip(model)
+    assert (repr(loaded), type(loaded.J), loaded.J.dtype) == (
+        repr(model),
+        type(model.J),
+        model.J.dtype,
+    )
+    assert np.array_equal(dense_couplings(loaded), dense_couplings(model))
+    assert np.array_equal(loaded.h, model.h)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: sn.sample(NET, 0.5, 6, replicas=2, record=("overlaps", "history"), seed=2**100),
+        lambda: sn.sample(NET, np.inf, 0),
+        lambda: sn.relax(NET, NET.patterns[0]),
+        lambda: sn.relax(NET, np.ones((2, 3, 21)), dtype=np.int8),
+    ],
+)
+def test_a_result_comes_back_whole(make, round_trip):
+    result = make()
+    for name, value in dataclasses.asdict(round_trip(result)).items():
+        assert type(value) is type(getattr(result, name))
+        np.testing.assert_array_equal(value, getattr(result, name), strict=True)
+
+
+def test_a_loaded_run_goes_on_as_the_original(round_trip):
+    run = sn.sample(NET, 0.9, 10)
+    assert np.array_equal(
+        *(sn.sample(NET, 0.9, 10, start=r).energy for r in (run, round_trip(run)))
+    )
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: sn.studies.phase_diagram(50, 0.1, [0, np.inf], 2),
+        lambda: sn.studies.capacity(50, 0, 1),
+        lambda: sn.studies.recall(NET.patterns).assign_attrs(kind=None, note={"by": ["é", True]}),
+        lambda: sn.scan(lambda rng, a, b: {"x": b}, {"a": ["NA", "007", ""], "b": [True, False]}),
+    ],
+)
+def test_a_study_comes_back_whole(make, round_trip):
+    result = make()
+    xr.testing.assert_identical(round_trip(round_trip(result)), result)
+
+
+def test_a_failed_save_keeps_the_old_file(tmp_path):
+    sn.io.save(tmp_path / "a.nc", NET)
+    with pytest.raises(ValueError, match="serialize"):
+        sn.io.save(tmp_path / "a.nc", xr.Dataset({"x": ("k", [print])}))
+    assert [path.name for path in tmp_path.iterdir()] == ["a.nc"]
+    assert np.array_equal(sn.io.load(tmp_path / "a.nc").patterns, NET.patterns)
+
+
+def test_foreign_damaged_and_newer_files_are_refused(tmp_path):
+    path = tmp_path / "a.nc"
+    sn.io.save(path, NET)
+    whole, plain = path.read_bytes(), xr.load_dataset(path)
+    plain.assign_attrs(spinnet_format=99).to_netcdf(path)
+    with pytest.raises(ValueError, match=r"format 99.*upgrade"):
+        sn.io.load(path)
+    plain.drop_attrs().to_netcdf(path)
+    with pytest.raises(ValueError, match="not written by spinnet"):
+        sn.io.load(path)
+    for content in (b"", b"0 1 1\n", whole[: len(whole) // 2]):
+        path.write_bytes(content)
+        with pytest.raises(ValueError, match="not a NetCDF-4 file"):
+            sn.io.load(path)

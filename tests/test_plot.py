@@ -1,0 +1,60 @@
+from functools import partial
+
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+
+import spinnet as sn
+
+
+@pytest.fixture
+def ax():
+    ax = Figure().subplots()
+    yield ax
+    ax.figure.draw_without_rendering()
+
+
+@pytest.fixture(scope="module")
+def phases():
+    return sn.studies.phase_diagram(100, [0.1, 0.02, 0.05], [0.2, 0.8], 2, seed=1)
+
+
+def test_the_map_shows_the_mean_under_three_lines(phases, ax):
+    assert sn.plot.phase_diagram(phases, ax, show="q") is ax
+    assert np.allclose(ax.collections[0].get_array(), phases["q"].mean("sample").sortby("alpha").T)
+    alpha, T = ax.lines[1].get_data()
+    assert np.interp(0.5, T, alpha) == pytest.approx(0.058816, abs=1e-4)
+    assert len(ax.lines) == 3
+
+
+@pytest.mark.parametrize(
+    "options", [{"rule": "pseudo-inverse"}, {"patterns": partial(sn.random_patterns, activity=0.4)}]
+)
+def test_theory_is_drawn_only_where_it_applies(options, ax):
+    assert not sn.plot.phase_diagram(sn.studies.phase_diagram(50, 0.1, 0.5, 1, **options), ax).lines
+
+
+def test_a_selection_plots_with_its_error_bars(phases, ax):
+    one = phases.sel(alpha=0.05)
+    points, _, (bars,) = sn.plot.overlap(one, ax).containers[0]
+    assert np.allclose(points.get_ydata(), one["overlap"].mean("sample"))
+    assert np.allclose(
+        [np.ptp(bar[:, 1]) for bar in bars.get_segments()], np.ptp(one["overlap"].values, axis=1)
+    )
+
+
+@pytest.mark.parametrize(("n", "curves"), [(60, 1), ([40, 60], 3)])
+def test_capacity_has_a_curve_for_each_size_and_the_limit(n, curves, ax):
+    assert len(sn.plot.capacity(sn.studies.capacity(n, [0, 0.5], 2), ax).containers) == curves
+
+
+def test_recall_shows_three_pictures_a_cue_and_names_as_text(ax):
+    result = sn.studies.recall(sn.random_patterns(2, 23, seed=1))
+    sn.plot.recall(result.assign_coords(name=("pattern", [r"$\oops$", "b"])), ax)
+    assert len(ax.images) == 6
+    assert np.array_equal(ax.images[4].get_array().ravel()[:23], result["start"][1])
+
+
+def test_the_wrong_result_is_named(phases):
+    with pytest.raises(ValueError, match=r"studies\.capacity"):
+        sn.plot.capacity(phases)
