@@ -8,9 +8,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from spinnet.io._tables import Table, counts_up, excerpt, is_number, read_table, to_number
+from spinnet.io._numbers import counts_up, is_number, to_number
+from spinnet.io._tables import Table, excerpt, read_table
 
-_WORDS = {"true": 1.0, "false": 0.0, "+": 1.0, "-": -1.0}
+_WORDS = {"true": 1.0, "false": 0.0}
+_SIGNS = {"+": "1", "-": "-1"}
 _INDEX_HEADINGS = {"", "id", "index", "label", "name", "pattern", "unnamed: 0"}
 
 
@@ -72,7 +74,7 @@ def _with_runs_split(table: Table) -> Table:
     rows = [table.row(index) for index in range(len(table))]
     cells = [row[0] if len(row) == 1 and is_run(row[0]) else row for row in rows]
     widths = np.array([len(row) for row in cells])
-    flat = np.array([cell for row in cells for cell in row], object)
+    flat = np.array([_SIGNS.get(cell, cell) for row in cells for cell in row], object)
     return replace(table, cells=flat, starts=widths.cumsum() - widths, widths=widths)
 
 

@@ -1,26 +1,26 @@
 """Text files split into cells, whatever their delimiter, and cells read as numbers."""
 
 import csv
-import math
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
+from unicodedata import normalize
 
 import numpy as np
+import pandas as pd
+
+from spinnet.io._numbers import to_numbers
 
 MAX_HEADINGS = 20  # lines of titles and headers above the data
 
 _EMPTY = re.compile(r'[\s,;"]*')
+_COMMENT = re.compile(r'\s*(%|"[#%] |#(?!N/A|[A-Z/0]+[!?]))')  # but not a spreadsheet's #REF!
 _REMARK = re.compile(r"\s#\s[^\"]*$")
 _QUOTED = re.compile(r'"[^"]*"')
 _DECIMAL_COMMA = re.compile(r"(?<!\S)([-+]?[\d.]+),(\d+(?:[.eE][-+]?\d+)?)(?!\S)")
 _ONLY_NUMBERS = re.compile(r"[-+.\deE \t]*")
-_GROUPED = {
-    ".": re.compile(r"[-+]?[1-9]\d{0,2}([,'’\s]\d{3})+(\.\d*)?"),
-    ",": re.compile(r"[-+]?[1-9]\d{0,2}([.'’\s]\d{3})+(,\d*)?"),
-}
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,19 @@ class Table:
         """The cells as (rows, width), if the rows are equally wide."""
         width = self.usual_width()
         self.refuse(self.widths != width, f"does not have {width} values as the others do")
-        return self.cells[self.starts[0] :].reshape(-1, width)
+        return self.cells[self.starts[:, None] + np.arange(width)]
+
+    def without_first_column(self) -> Self:
+        return replace(self, starts=self.starts + 1, widths=self.widths - 1)
+
+    def numbers(self, cells: np.ndarray, decimal: str | None) -> np.ndarray:
+        """Some cells of each row, (rows, k), as finite floats."""
+        codes, spellings = pd.factorize(cells.ravel())
+        values = to_numbers(spellings, decimal, continental=self.delimiter == ";")
+        bad = ~np.isfinite(values)
+        why = f"has {excerpt(spellings[bad.argmax()])} where a number belongs"
+        self.refuse(bad[codes].reshape(cells.shape).any(axis=1), why)
+        return values[codes].reshape(cells.shape)
 
     def refuse(self, bad: np.ndarray, why: str) -> None:
         """Complain of the first bad row, if there is one."""
@@ -72,22 +84,23 @@ class Table:
 def read_table(path: Path) -> Table:
     """The rows of a text file, without comments, empty lines, quotes and padding."""
     try:
-        lines = path.read_text(encoding="utf-8-sig").split("\n")
+        lines = normalize("NFC", path.read_text(encoding="utf-8-sig")).split("\n")
     except UnicodeDecodeError:
         raise ValueError("it is not UTF-8 text; save it as CSV in UTF-8") from None
     kept: list[str] = []
     layout: list[int] = []
     blanks = 0
     for number, line in enumerate(lines, 1):
+        line = _REMARK.sub("", line) if "#" in line and not _COMMENT.match(line) else line
         if _EMPTY.fullmatch(line):
             blanks += 1
-        elif not line.lstrip().startswith(("#", "%", '"# ', '"% ')):
-            kept.append(_REMARK.sub("", line) if "#" in line else line)
+        elif not _COMMENT.match(line):
+            kept.append(line)
             layout += number, blanks
             blanks = 0
     if not kept:
         raise ValueError("it holds only empty lines and comments; check that it is the right file")
-    delimiter = _find_delimiter(kept[len(kept) // 2 :][-100:])
+    delimiter = _find_delimiter(kept)
     cells, widths = [], []
     for line in kept:
         row = _split_quoted(line, delimiter) if '"' in line else line.split(delimiter)
@@ -101,43 +114,22 @@ def read_table(path: Path) -> Table:
     return Table(flat, sizes.cumsum() - sizes, sizes, numbers, gaps, delimiter)
 
 
-def to_number(cell: str, decimal: str | None = None) -> float:
-    """The value of a cell, or nan. With no decimal mark given, a point is tried before a comma."""
-    if decimal is None:
-        value = to_number(cell, ".")
-        return to_number(cell, ",") if math.isnan(value) else value
-    cell = cell.replace("−", "-")
-    if _GROUPED[decimal].fullmatch(cell):
-        cell = re.sub(rf"[^-\d{decimal}]", "", cell)
-    if "_" in cell or (decimal == "," and "." in cell):
-        return math.nan
-    try:
-        return float(cell.replace(decimal, "."))
-    except ValueError:
-        return math.nan
-
-
-def is_number(cell: str) -> bool:
-    return math.isfinite(to_number(cell))
-
-
-def counts_up(cells: list[str]) -> bool:
-    """Whether these are the labels 0, 1, 2, ... or 1, 2, 3, ... of rows or columns."""
-    return any(all(cell == str(k) for k, cell in enumerate(cells, first)) for first in (0, 1))
-
-
 def excerpt(text: str) -> str:
     return repr(text if len(text) <= 40 else text[:37] + "...")
 
 
 def _find_delimiter(lines: list[str]) -> str | None:
-    bare = [re.sub(r"\t+(?=[,;])|(?<=[,;])\t+", "", _QUOTED.sub("x", line)) for line in lines]
+    """The delimiter of the last rows, which are the likeliest to be data."""
+    sample = [_QUOTED.sub("x", line) for line in lines[len(lines) // 2 :][-100:]]
+    sample = [re.sub(r"\t+(?=[,;])|(?<=[,;])\t+", "", line) for line in sample]
     # In "1,0 0,5" the commas are decimal marks; in "1,0" alone, the comma is all that separates.
-    bare = [_DECIMAL_COMMA.sub(r"\1.\2", line) if line.split()[1:] else line for line in bare]
-    if len({len(line.split()) for line in bare}) == 1 and _ONLY_NUMBERS.fullmatch(" ".join(bare)):
-        return None  # tabs and spaces may be mixed, as no name can hold one
+    sample = [_DECIMAL_COMMA.sub(r"\1.\2", line) if line.split()[1:] else line for line in sample]
+    if len({len(line.split()) for line in sample}) == 1:
+        numeric = [line for line in [lines[0], *sample] if _ONLY_NUMBERS.fullmatch(line)]
+        if len(numeric) >= len(sample) and any(" " in line.strip() for line in numeric):
+            return None  # numbers hold no spaces, so tabs and spaces may be mixed
     for delimiter in "\t;,":
-        if 2 * sum(delimiter in line.strip() for line in bare) >= len(bare):
+        if 2 * sum(delimiter in line.strip() for line in sample) >= len(sample):
             return delimiter
     return None
 

@@ -120,6 +120,8 @@ def test_shape_settles_doubtful_blocks(read):
     [
         ("0,1,x,1\n0,1,1,1\n1,1,0,0", "a.csv", "line 1 has 'x' for spin 3"),
         ("0,2,1,1\n0,1,1,1\n1,1,0,0", "a.csv", "line 1 has '2'"),
+        ("0,1,1\n#DIV/0!,1,1\n1,1,0", "a.csv", "line 2 has '#DIV/0!'"),
+        ("-,-,-\n-1,1,1\n1,1,-1", "a.csv", "line 1 has '-'"),
         ("NA,NA,NA\n0,1,1\n1,1,0", "a.csv", "line 1 has 'NA'"),
         ("nan nan 1\n0 1 1\n1 1 0", "a.txt", "line 1 has 'nan'"),
         ("01O110\n010110\n110110", "a.txt", "line 1 has 'O'"),

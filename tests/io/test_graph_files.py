@@ -1,0 +1,208 @@
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from spinnet.io.graph_files import read_graph
+
+NAMES = ("NA", "007", "1e3", "New York")
+ONE_WAY = np.array([[0, 1.5, 0, 0], [0, 0, -2, 0], [0, 0, 0, 1200], [4, 5, 0, 0]])
+EDGES = pd.DataFrame([(i, j, w) for (i, j), w in np.ndenumerate(ONE_WAY) if w])
+EDGES.columns = ["source", "target", "weight"]
+NAMED = EDGES.assign(**{end: np.take(NAMES, EDGES[end]) for end in ["source", "target"]})
+BARE = {"header": False, "index": False}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def write_and_read(text, **options):
+        (tmp_path / "graph.txt").write_bytes(text.encode())
+        return read_graph(tmp_path / "graph.txt", **options)
+
+    return write_and_read
+
+
+def dense(graph):
+    return graph.adjacency.toarray().tolist()
+
+
+def spellings(edges):
+    bare = edges.to_csv(**BARE)
+    return [
+        *(edges.to_csv(sep=sep, **BARE) for sep in ",;\t "),
+        *(edges.to_csv(sep=sep, decimal=",", index=False) for sep in ",;\t "),
+        edges.to_csv(),
+        edges.to_csv(index_label=False),
+        edges.set_axis(["x", "y", "z"], axis=1).to_csv(),
+        edges.assign(time=3)[["weight", "time", "target", "source"]].to_csv(index=False),
+        edges.assign(kind="gap").to_csv(quoting=1, **BARE),
+        "\ufeff% sym\n# a b\n" + bare.replace("\n", "\r\n\r\n"),
+        "My network, 2024\n,,\nGene A,Gene B,Score\n" + bare,
+        bare.replace(",", "  , "),
+        bare.replace("1200.0", '"1,200.0"'),
+    ]
+
+
+@pytest.mark.parametrize("text", spellings(NAMED))
+def test_named_edges(read, text):
+    graph = read(text)
+    assert graph.names == NAMES
+    assert dense(graph) == (ONE_WAY + ONE_WAY.T).tolist()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *spellings(EDGES),
+        "4 5\n" + EDGES.to_csv(sep="\t", **BARE),
+        "%%MatrixMarket\n4 4 5\n" + EDGES.add([1, 1, 0]).to_csv(sep=" ", **BARE),
+        EDGES.add([1.0, 1.0, 0]).to_csv(float_format="%.18e", **BARE),
+    ],
+)
+def test_numbered_edges(read, text):
+    graph = read(text, directed=True)
+    assert graph.names is None
+    assert dense(graph) == ONE_WAY.tolist()
+
+
+@pytest.mark.parametrize("sep", ",;\t ")
+@pytest.mark.parametrize("header", [True, False])
+@pytest.mark.parametrize("index", [True, False])
+@pytest.mark.parametrize("names", [NAMES, None])
+def test_matrices(read, sep, header, index, names):
+    index = index and bool(header or names)
+    text = pd.DataFrame(ONE_WAY, names, names).to_csv(sep=sep, header=header, index=index)
+    graph = read("Wiring\n" + text)
+    assert dense(graph) == ONE_WAY.tolist()
+    assert graph.names == (names if header or index else None)
+
+
+@pytest.mark.parametrize("names", ["ijkl", ["node1", "node2", "node3", "node4"], "7359"])
+def test_names_of_a_matrix_are_not_the_header_of_a_list(read, names):
+    graph = read(pd.DataFrame(ONE_WAY, list(names), list(names)).to_csv())
+    assert (dense(graph), graph.names) == (ONE_WAY.tolist(), tuple(names))
+
+
+def test_numbered_rows_under_named_columns(read):
+    graph = read(pd.DataFrame(ONE_WAY, columns=NAMES).to_csv())
+    assert (dense(graph), graph.names) == (ONE_WAY.tolist(), NAMES)
+
+
+def test_columns_are_matched_to_rows_by_name(read):
+    graph = read(pd.DataFrame(ONE_WAY, NAMES, NAMES).iloc[:, ::-1].to_csv())
+    assert dense(graph) == ONE_WAY.tolist()
+
+
+def test_npy(tmp_path):
+    np.save(tmp_path / "a.npy", ONE_WAY)
+    assert dense(read_graph(str(tmp_path / "a.npy"))) == ONE_WAY.tolist()
+    assert dense(read_graph(tmp_path / "a.npy", directed=False)) == (ONE_WAY + ONE_WAY.T).tolist()
+    np.save(tmp_path / "a.npy", ONE_WAY[:3])
+    with pytest.raises(ValueError, match=r"a.npy: .*square"):
+        read_graph(tmp_path / "a.npy")
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "expected"),
+    [
+        ("a b\nb a\nb c", {}, [[0, 1, 0], [1, 0, 1], [0, 0, 0]]),
+        ("a b\nb a\nb c", {"directed": False}, [[0, 1, 0], [1, 0, 1], [0, 1, 0]]),
+        ("a b\na b\na a", {}, [[0, 1], [1, 0]]),
+        ("a b 2\na b 3\na a 1", {}, [[0, 5], [5, 0]]),
+        ("a b 2\nb a 2", {}, [[0, 2], [2, 0]]),
+        ("from,to,time\na,b,1999", {}, [[0, 1], [1, 0]]),
+        ("i j\nj k", {}, [[0, 1, 0], [1, 0, 1], [0, 1, 0]]),
+        ("1 2 1 gap\n" * 4, {}, [[0, 4], [4, 0]]),
+        ("1 2\n2 3", {}, [[0, 1, 0], [1, 0, 1], [0, 1, 0]]),
+        ("1 3", {}, [[0, 0, 1], [0, 0, 0], [1, 0, 0]]),
+        ("3 1\n1 2 7", {}, [[0, 7, 0], [7, 0, 0], [0, 0, 0]]),
+        ("1 2 5\n2 3 6\n1 3 7", {}, [[0, 5, 7], [5, 0, 6], [7, 6, 0]]),
+        ("0 1 2\n1 0 3\n2 3 0", {}, [[0, 1, 2], [1, 0, 3], [2, 3, 0]]),
+        ("0 2\n1 0", {"layout": "matrix"}, [[0, 2], [1, 0]]),
+        ("0 2\n1 0", {"layout": "edges"}, [[0, 1, 1], [1, 0, 0], [1, 0, 0]]),
+        ("x y\na b", {"header": True}, [[0, 1], [1, 0]]),
+        ("x y\na b", {"header": False}, np.kron(np.eye(2), [[0, 1], [1, 0]]).tolist()),
+        ("a;b;1,250", {"decimal": ","}, [[0, 1.25], [1.25, 0]]),
+        ("a;b;1,250", {"decimal": "."}, [[0, 1250], [1250, 0]]),
+    ],
+)
+def test_rules_and_options(read, text, options, expected):
+    assert dense(read(text, **options)) == expected
+
+
+def test_huge_numbers_are_names(read):
+    assert read("1 1000000000000").names == ("1", "1000000000000")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("0 2\n1 0", 'layout="matrix"'),
+        ("a 1 2\nb 1 3", 'layout="edges"'),
+        ("x y\na b", "header=True"),
+        ("3 3\n1 2\n2 3\n1 3", "header=True"),
+        ("a;b;1,250", "1250 or 1.25; pass decimal="),
+        ("a,b,x\nb,c,1\nc,d,1", "line 1 ('a,b,x') has 'x' where a number belongs"),
+        ("a,b\nb,c,1\nc,d,1", "line 1"),
+        ("1,x,1\n\n2,3,nan", "line 3"),
+        ("a,b\nb,c\nc", "line 3 ('c') does not name two nodes"),
+        ("a b\nb New York\nb c", "line 2"),
+        ("from,to,weight\na,b,0,5", "more cells than the header"),
+        ("4 3\n1 2 1\n2 3 1", "states 3 edges where 2 follow"),
+        ("2 2\n1 2 1\n2 3 1", "line 3 ('2 3 1') names a node beyond"),
+        ("1000000000000 1\n1 2 1", "1,000,000,000,000 nodes"),
+        ("0 1 0 0 1 1\n" * 4, "4 rows of 6 cells are no square matrix"),
+        ("d,c,b,a,\n" + "".join(f"0,1,1,0,{name}\n" for name in "abcd"), "no square matrix"),
+        ("0 0.5 1\n0.5 0 1", "no square matrix"),
+        ("0 1 0 0 1\n" * 4 + "0 1 ? 0 1", "line 5"),
+        (",a,b\nc,0,1\nd,1,0", "name that no column has"),
+        ("0 1 {'weight': 2}", "write_weighted_edgelist"),
+        ("source,target\n", "no edges"),
+    ],
+)
+def test_errors_name_the_file_and_the_cause(read, text, message):
+    with pytest.raises(ValueError, match=f"graph.txt: .*{re.escape(message)}"):
+        read(text)
+
+
+def test_unequal_directions_are_not_merged_silently(read):
+    with pytest.raises(ValueError, match="symmetrized"):
+        read("a b 1\nb a 2", directed=False)
+
+
+def test_damaged_files_are_read_or_refused_in_one_line(read):
+    rng = np.random.default_rng(0)
+    matrix = pd.DataFrame(ONE_WAY, NAMES, NAMES).to_csv()
+    for text in 100 * [NAMED.to_csv(), "4 5\n" + EDGES.to_csv(sep=" ", **BARE), matrix]:
+        damaged = np.array(list(text))
+        damaged[rng.integers(len(text), size=3)] = rng.choice(list('\n\t ",;#-2xe'), 3)
+        try:
+            read("".join(damaged[: rng.integers(2 * len(text))]))
+        except ValueError as error:
+            assert re.fullmatch(".*graph.txt: .*; .*", str(error))
+
+
+@pytest.mark.parametrize(
+    ("name", "n", "edges", "directed"),
+    [
+        ("Cat53_cortex.txt", 53, 826, True),
+        ("out.ucidata-gama", 16, 58, False),
+        ("soc-sign-bitcoinalpha.csv", 7604, 24186, True),
+        ("G1.txt", 800, 19176, False),
+        ("G11.txt", 800, 1600, False),
+        ("t3g5_5555", 125, 375, False),
+    ],
+)
+def test_public_data(data_folder, name, n, edges, directed):
+    graph = read_graph(data_folder / name)
+    assert (graph.n, graph.edges, graph.directed) == (n, edges, directed)
+
+
+def test_the_worm_agrees_with_pandas(data_folder):
+    graph = read_graph(data_folder / "herm_full_edgelist.csv")
+    table = pd.read_csv(data_folder / "herm_full_edgelist.csv")
+    weights = table.groupby([table.Source.str.strip(), table.Target.str.strip()]).Weight.sum()
+    found = {(graph.names[i], graph.names[j]): w for (i, j), w in graph.adjacency.todok().items()}
+    assert graph.n == 448
+    assert found == {pair: w for pair, w in weights.items() if pair[0] != pair[1]}
