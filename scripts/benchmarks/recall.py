@@ -6,6 +6,7 @@ from hopfieldkit import HopfieldNetwork
 import spinnet as sn
 from timing import best_times, in_fresh_process
 
+CUES = 20  # each recalled by a call of its own
 HUGE = """
 import numpy as np, spinnet as sn
 patterns = sn.random_patterns(10_000, 100_000, seed=1, dtype=np.int8)
@@ -17,29 +18,30 @@ assert net.overlaps(sn.relax(net, sn.corrupt(patterns[0], 0.1, seed=1), seed=1).
 def compare(n: int, p: int) -> None:
     patterns = sn.random_patterns(p, n, seed=1)
     net, peer = sn.Hopfield(patterns), HopfieldNetwork(n).fit(patterns)
-    # Each round has a cue of its own, so that nothing is ready from the round before.
-    cues = sn.corrupt(patterns[:4], 0.1, seed=1)
+    cues = sn.corrupt(patterns[:CUES], 0.1, seed=1)
 
-    def theirs(network: HopfieldNetwork, cue: np.ndarray) -> np.ndarray:
-        return network.recall(cue, order="random", seed=1)
+    def theirs(network: HopfieldNetwork, cues: np.ndarray) -> np.ndarray:
+        return np.array([network.recall(cue, order="random", seed=1) for cue in cues])
 
-    def ours(network: sn.Hopfield, cue: np.ndarray) -> np.ndarray:
-        return sn.relax(network, cue, seed=1, threads=1).states
+    def ours(network: sn.Hopfield, cues: np.ndarray) -> np.ndarray:
+        return np.array([sn.relax(network, cue, seed=1, threads=1).states for cue in cues])
 
-    queues = [iter(cues) for _ in range(4)]
+    assert np.mean(theirs(peer, cues) == ours(net, cues)) > 0.99
+    # A network keeps what it has worked out, so each round of recalls gets a new one.
+    fresh = [sn.Hopfield(patterns) for _ in range(3)]
     times = best_times(
-        lambda: theirs(HopfieldNetwork(n).fit(patterns), next(queues[0])),
-        lambda: ours(sn.Hopfield(patterns), next(queues[1])),
-        lambda: theirs(peer, next(queues[2])),
-        lambda: ours(net, next(queues[3])),
-        rounds=3,
+        lambda: theirs(HopfieldNetwork(n).fit(patterns), cues[:1]),
+        lambda: ours(sn.Hopfield(patterns), cues[:1]),
+        lambda: theirs(peer, cues),
+        lambda: ours(fresh.pop(), cues),
+        rounds=2,
     )
-    assert np.mean(theirs(peer, cues[0]) == ours(net, cues[0])) > 0.99
+    times[2:] = [seconds / CUES for seconds in times[2:]]
     for work, (slow, fast) in {"store and recall": times[:2], "recall": times[2:]}.items():
         print(f"{n:5} {p:4} {work:>17} {slow * 1e3:12.2f} {fast * 1e3:8.3f} {slow / fast:6.0f}")
 
 
 print("    n    p                ms  hopfieldkit  spinnet  ratio")
-for size in [(4096, 409), (2500, 131), (100, 5)]:
+for size in [(4096, 409), (2500, 131), (300, 20)]:
     compare(*size)
 print("n = 100,000, p = 10,000 from int8:", in_fresh_process(HUGE))

@@ -25,6 +25,15 @@ def pack(spins: np.ndarray, words: np.ndarray) -> None:
 
 
 @inlined
+def distance(left: np.ndarray, right: np.ndarray) -> int:
+    """The number of bits that differ."""
+    total = 0
+    for w in range(len(left)):
+        total += _popcount(left[w] ^ right[w])
+    return total
+
+
+@inlined
 def dot_products(columns: np.ndarray, words: np.ndarray, length: int, out: np.ndarray) -> None:
     """out[k] = the dot product of column k with `words`, as ±1 vectors of this length."""
     count = columns.shape[1]

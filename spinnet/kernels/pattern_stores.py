@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spinnet.kernels.bits import dot_products
+from spinnet.kernels.bits import distance, dot_products
 from spinnet.kernels.compiler import operation, reduction
 from spinnet.kernels.store import Store, copy
 from spinnet.kernels.vectors import signed_add, signed_sum
@@ -40,6 +40,12 @@ class HebbStore(NamedTuple):
     def energy(self) -> float:
         overlaps = self.overlaps[: self.p]
         return 0.5 * (len(self.spins) * self.p - _dot(overlaps, overlaps))
+
+    def looks_ahead(self) -> bool:
+        return True
+
+    def coupling(self, i: int, j: int) -> int:
+        return (self.p - 2 * distance(self.bits[i], self.bits[j])) * (i != j)
 
     def couplings_to(self, i: int, out: np.ndarray) -> None:
         dot_products(self.columns, self.bits[i], self.p, out)

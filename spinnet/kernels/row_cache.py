@@ -11,12 +11,12 @@ import numpy as np
 
 from spinnet.kernels.compiler import inlined
 from spinnet.kernels.pattern_stores import couplings_to
-from spinnet.kernels.store import Store, energy, field, move
+from spinnet.kernels.store import Store, coupling, energy, field, looks_ahead, move
 from spinnet.kernels.vectors import add_row
 
 TALLIES = 4
 CACHING, ROWS_KEPT, MISSES, SWEEPS_DONE = range(TALLIES)
-_HOT_SPINS = 4  # a spin that has flipped will flip about this much more often than the average
+_HOT_SPINS = 10  # a spin that has flipped will flip about this much more often than the average
 _MARGIN = 0.75  # filling the cache costs a sweep, so a marginal gain must not switch it on
 
 
@@ -50,6 +50,12 @@ class RowCache(NamedTuple):
 
     def energy(self) -> float:
         return energy(self.direct)
+
+    def looks_ahead(self) -> bool:
+        return looks_ahead(self.direct) and not self.tallies[CACHING]
+
+    def coupling(self, i: int, j: int) -> int:
+        return coupling(self.direct, i, j)
 
     def adapt(self, flips: int, sweeps_ahead: int) -> None:
         n, tallies = len(self.spins), self.tallies

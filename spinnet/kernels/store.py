@@ -38,6 +38,18 @@ def adapt(store: Store, flips: int, sweeps_ahead: int) -> None:
     """A chance to change strategy, given the flips in the last sweep. Optional."""
 
 
+@operation
+def looks_ahead(store: Store) -> bool:
+    """Whether a field is slow, and `coupling` quick. Optional."""
+    return False
+
+
+@operation
+def coupling(store: Store, i: int, j: int) -> int:
+    """J_ij, in the store's unit. Only a store that looks ahead is asked."""
+    return 0
+
+
 @inlined
 def set_spin(store: Store, i: int, value: int) -> None:
     move(store, i, value - store.spins[i])

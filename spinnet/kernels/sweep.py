@@ -7,7 +7,7 @@ from numba import types
 from numba.extending import intrinsic
 
 from spinnet.kernels.compiler import inlined
-from spinnet.kernels.store import Store, field, set_spin
+from spinnet.kernels.store import Store, coupling, field, looks_ahead, set_spin
 
 BLOCK = 1024  # updates between draws of noise, and between looks at the stop flag
 
@@ -30,6 +30,8 @@ def flip_cost(rule: Rule, spin: int, local_field: float) -> float:
 @inlined
 def update(store: Store, rule: Rule, sites: np.ndarray, thresholds: np.ndarray) -> int:
     """Offer a flip to each site in turn, and count those taken."""
+    if looks_ahead(store):
+        return _update_looking_ahead(store, rule, sites, thresholds)
     flips = 0
     for k in range(len(sites)):
         i = sites[k]
@@ -37,6 +39,31 @@ def update(store: Store, rule: Rule, sites: np.ndarray, thresholds: np.ndarray) 
         if flip_cost(rule, spin, field(store, i)) < thresholds[k]:
             set_spin(store, i, -spin)
             flips += 1
+    return flips
+
+
+@inlined
+def _update_looking_ahead(
+    store: Store, rule: Rule, sites: np.ndarray, thresholds: np.ndarray
+) -> int:
+    """The same updates, with each field worked out two turns early and mended after a flip.
+
+    A flip is a branch that the processor cannot predict. It costs far less if the next decisions
+    do not have to wait for a long sum.
+    """
+    flips, last = 0, len(sites) - 1
+    i, j = sites[0], sites[min(1, last)]
+    on_i, on_j = field(store, i), field(store, j)
+    for k in range(len(sites)):
+        m = sites[np.uint64(min(k + 2, last))]
+        on_m = field(store, m)
+        spin = store.spins[i]
+        if flip_cost(rule, spin, on_i) < thresholds[k]:
+            on_j -= 2 * spin * coupling(store, i, j)
+            on_m -= 2 * spin * coupling(store, i, m)
+            set_spin(store, i, -spin)
+            flips += 1
+        i, j, on_i, on_j = j, m, on_j, on_m
     return flips
 
 
