@@ -11,7 +11,6 @@ from spinnet._spins import as_spins, check_spin_dtype
 from spinnet._threads import Monitor, run_tasks
 from spinnet.dynamics.clamping import free_sites
 from spinnet.kernels.relaxation import ORDERS, TYPICAL_SWEEPS, Descent, descend
-from spinnet.kernels.sweep import Rule
 from spinnet.models.model import Model, check_model
 
 TIES = ("keep", "up", "random")
@@ -80,7 +79,7 @@ def relax(
     seed = resolve_seed(seed)
 
     engine = model.engine
-    rule = Rule(np.inf, engine.slack, tie_cost=0.0, tie_tilt=float(ties == "up"))
+    rule = engine.rule(0.0, tie_tilt=float(ties == "up"))
     key = stream_key(seed, "relax", spins)
     descent = Descent(key, ORDERS.index(order), ties == "random", max_sweeps)
     rows = spins.reshape(-1, model.n)
@@ -90,7 +89,7 @@ def relax(
         space = engine.borrow()
         descend(
             space.store, rule, descent, rows, items.start, items.stop, free,
-            sweeps, periods, space.sites, space.thresholds, monitor,
+            sweeps, periods, space.noise, monitor,
         )  # fmt: skip
         engine.give_back(space)
 

@@ -14,8 +14,6 @@ from spinnet._spins import as_spins, check_rows, words_for
 from spinnet._threads import Monitor, run_tasks
 from spinnet.dynamics.clamping import free_sites
 from spinnet.kernels.sampling import Chains, Records, run_chains
-from spinnet.kernels.sweep import Rule
-from spinnet.models.engine import Engine
 from spinnet.models.hopfield import Hopfield
 from spinnet.models.model import Model, check_model
 from spinnet.models.packed import PackedPatterns
@@ -115,7 +113,7 @@ def sample(
     records = _empty_records(states, sweeps // every, columns, "history" in wanted)
     seed, key, position = _noise(start, states, seed)
     engine, metropolis = model.engine, update == "metropolis"
-    rule = _thermal_rule(engine, T, metropolis)
+    rule = engine.rule(T, tie_cost=math.log(2) if metropolis else 0.0)  # the median threshold
     chains = Chains(
         key, position, burn_in, sweeps, every, start is None, order == "random", metropolis
     )
@@ -124,7 +122,7 @@ def sample(
         space = engine.borrow()
         run_chains(
             space.store, rule, chains, states, items.start, items.stop, free, records,
-            space.sites, space.thresholds, np.empty(words_for(n), np.uint64), monitor,
+            space.noise, np.empty(words_for(n), np.uint64), monitor,
         )  # fmt: skip
         engine.give_back(space)
 
@@ -145,16 +143,6 @@ def sample(
         history if "history" in wanted else None,
         T, sweeps, burn_in, every, update, order, seed, key, position + total * len(free),
     )  # fmt: skip
-
-
-def _thermal_rule(engine: Engine, T: float, metropolis: bool) -> Rule:
-    """A tie costs the median threshold, so it flips half of the time. At T = inf all are ties."""
-    return Rule(
-        gain=2 * engine.unit / T if T else math.inf,
-        slack=engine.slack if math.isfinite(T) else math.inf,
-        tie_cost=math.log(2) if metropolis else 0.0,
-        tie_tilt=0.0,
-    )
 
 
 def _reference_columns(model: Model, reference: ArrayLike | None, wanted: bool) -> np.ndarray:

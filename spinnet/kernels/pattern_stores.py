@@ -32,7 +32,7 @@ class HebbStore(NamedTuple):
     def field(self, i: int) -> float:
         padding = len(self.overlaps) - self.p
         total = signed_sum(self.bits[i], self.overlaps) + padding * self.overlaps[-1]
-        return float(total - self.p * self.spins[i])
+        return total - self.p * self.spins[i]
 
     def move(self, i: int, change: int) -> None:
         signed_add(self.bits[i], self.overlaps, change)

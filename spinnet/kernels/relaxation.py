@@ -8,7 +8,16 @@ from spinnet._threads import Monitor
 from spinnet.kernels.compiler import inlined, kernel
 from spinnet.kernels.noise import draw_permutation, draw_sites, draw_thresholds, stream_of
 from spinnet.kernels.store import Store, adapt, copy, field, load, set_spin
-from spinnet.kernels.sweep import BLOCK, Rule, flip_cost, is_raised, look_up, update
+from spinnet.kernels.sweep import (
+    BLOCK,
+    Noise,
+    Rule,
+    accepts,
+    is_raised,
+    look_up,
+    set_limits,
+    update,
+)
 
 ORDERS = ("permutation", "random", "sequential", "synchronous")
 _PERMUTATION, _RANDOM, _SEQUENTIAL, _SYNCHRONOUS = range(len(ORDERS))
@@ -33,17 +42,17 @@ def descend(
     free: np.ndarray,
     sweeps: np.ndarray,
     periods: np.ndarray,
-    sites: np.ndarray,
-    thresholds: np.ndarray,
+    noise: Noise,
     monitor: Monitor,
 ) -> None:
     """Relax rows `first` to `last` − 1 of `states` in place. `sweeps` and `periods` start at 0."""
-    order = sites[: len(free)]
+    order = noise.sites[: len(free)]
     for k in range(len(free)):
-        thresholds[k] = 0
+        noise.thresholds[k] = 0
+    set_limits(rule, noise, len(free))  # at T = 0 these serve whatever the coins show
     for row in range(first, last):
         stream = stream_of(descent.key, row)
-        load(store, states[row], sites)
+        load(store, states[row], noise.sites)
         repeatable = 0  # how many of the latest synchronous sweeps tossed no coin
         for sweep in range(descent.max_sweeps + 1):
             if _is_stable(store, rule, free):
@@ -53,7 +62,7 @@ def descend(
                 break
             position = sweep * len(free)
             if descent.random_ties:
-                draw_thresholds(stream, position, False, thresholds[: len(free)])
+                draw_thresholds(stream, position, False, noise.thresholds[: len(free)])
             if descent.order == _PERMUTATION:
                 draw_permutation(stream, position, free, order)
             elif descent.order == _RANDOM:
@@ -64,14 +73,14 @@ def descend(
 
             flips = 0
             if descent.order == _SYNCHRONOUS:
-                flips, tied, returned = _update_at_once(store, rule, order, thresholds, states[row])
+                flips, tied, returned = _update_at_once(store, rule, order, noise, states[row])
                 repeatable = 0 if tied and descent.random_ties else repeatable + 1
                 if returned and repeatable >= 2:
                     periods[row] = 2
             else:
                 for start in range(0, len(free), BLOCK):
                     if not is_raised(monitor.stop):
-                        flips += update(store, rule, order[start:][:BLOCK], thresholds[start:])
+                        flips += update(store, rule, order[start:][:BLOCK], noise, start)
             sweeps[row] += flips > 0
             if periods[row] or is_raised(monitor.stop):
                 break
@@ -84,15 +93,15 @@ def descend(
 
 @inlined
 def _is_stable(store: Store, rule: Rule, free: np.ndarray) -> bool:
-    k = 0
-    while k < len(free) and flip_cost(rule, store.spins[free[k]], field(store, free[k])) >= 0:
-        k += 1
-    return k == len(free)
+    for i in free:  # noqa: SIM110 (Numba has no generator expressions)
+        if accepts(rule, store.spins[i], field(store, i), rule.slack, 0.0):
+            return False
+    return True
 
 
 @inlined
 def _update_at_once(
-    store: Store, rule: Rule, sites: np.ndarray, thresholds: np.ndarray, earlier: np.ndarray
+    store: Store, rule: Rule, sites: np.ndarray, noise: Noise, earlier: np.ndarray
 ) -> tuple[int, bool, bool]:
     """One synchronous sweep: the flips, whether it met a tie, and whether it led to `earlier`.
 
@@ -102,9 +111,9 @@ def _update_at_once(
     for k in range(len(sites)):
         i = sites[k]
         spin = store.spins[i]
-        cost = flip_cost(rule, spin, field(store, i))
-        flipping = cost < thresholds[k]
-        tied |= cost == 0
+        local_field = field(store, i)
+        flipping = accepts(rule, spin, local_field, noise.limits[k], noise.thresholds[k])
+        tied |= abs(local_field) <= rule.slack
         returned &= flipping == (earlier[i] != spin)
         earlier[i] = spin
         sites[flips] = i

@@ -38,7 +38,7 @@ class RowCache(NamedTuple):
     costs: Costs
 
     def field(self, i: int) -> float:
-        return float(self.fields[i]) if self.tallies[CACHING] else field(self.direct, i)
+        return self.fields[i] if self.tallies[CACHING] else field(self.direct, i)
 
     def move(self, i: int, change: int) -> None:
         move(self.direct, i, change)

@@ -9,7 +9,7 @@ from spinnet.kernels.bits import dot_products, pack
 from spinnet.kernels.compiler import inlined, kernel
 from spinnet.kernels.noise import draw_sites, draw_spins, draw_thresholds, stream_of
 from spinnet.kernels.store import Store, adapt, copy, energy, load
-from spinnet.kernels.sweep import BLOCK, Rule, is_raised, look_up, update
+from spinnet.kernels.sweep import BLOCK, Noise, Rule, is_raised, look_up, set_limits, update
 
 
 class Chains(NamedTuple):
@@ -43,13 +43,12 @@ def run_chains(
     last: int,
     free: np.ndarray,
     records: Records,
-    sites: np.ndarray,
-    thresholds: np.ndarray,
+    noise: Noise,
     words: np.ndarray,
     monitor: Monitor,
 ) -> None:
     """Run replicas `first` to `last` − 1 of `states` in place."""
-    n, total = states.shape[1], chains.burn_in + chains.sweeps
+    n, total, sites = states.shape[1], chains.burn_in + chains.sweeps, noise.sites
     for replica in range(first, last):
         stream = stream_of(chains.key, replica)
         if chains.random_start:
@@ -66,14 +65,15 @@ def run_chains(
                     if is_raised(monitor.stop):
                         return
                     used, drawn = 0, min(BLOCK, end - position)
-                    draw_thresholds(stream, position, chains.metropolis, thresholds[:drawn])
+                    draw_thresholds(stream, position, chains.metropolis, noise.thresholds[:drawn])
+                    set_limits(rule, noise, drawn)
                     if chains.random_order:
                         draw_sites(stream, position, len(free), sites[:drawn])
                         look_up(free, n, sites[:drawn])
                     position += drawn
                 count = min(drawn - used, len(free) - attempts)
                 order = sites[used:] if chains.random_order else free[attempts:]
-                flips += update(store, rule, order[:count], thresholds[used:])
+                flips += update(store, rule, order[:count], noise, used)
                 used += count
                 attempts += count
             adapt(store, flips, (last - replica) * total - sweep)

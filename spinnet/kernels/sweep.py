@@ -1,5 +1,6 @@
 """The one single-spin update. Glauber, Metropolis and T = 0 differ only in their numbers."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,30 +14,50 @@ BLOCK = 1024  # updates between draws of noise, and between looks at the stop fl
 
 
 class Rule(NamedTuple):
-    """A spin flips when its cost, ΔE/T, is below a threshold."""
+    """A spin flips when ΔE/T is below a threshold: when s_i h_i is below a limit."""
 
-    gain: float  # the cost of a unit of s_i h_i
+    scale: float  # the s_i h_i, in the store's unit, at which ΔE/T = 1
     slack: float  # fields no larger than this are ties
-    tie_cost: float  # a tie costs tie_cost + tie_tilt s_i
+    tie_cost: float  # a tie flips if its threshold is above tie_cost + tie_tilt s_i
     tie_tilt: float
+    whole: bool  # fields and limits are integers, which compare sooner
+
+
+class Noise(NamedTuple):
+    """Scratch for a run of updates, with one entry for each."""
+
+    sites: np.ndarray
+    thresholds: np.ndarray
+    limits: np.ndarray
 
 
 @inlined
-def flip_cost(rule: Rule, spin: int, local_field: float) -> float:
-    tied = abs(local_field) <= rule.slack
-    return rule.tie_cost + rule.tie_tilt * spin if tied else rule.gain * spin * local_field
+def set_limits(rule: Rule, noise: Noise, count: int) -> None:
+    """Doing this beforehand, in vectors, leaves each decision with a single comparison."""
+    for k in range(count):
+        threshold = noise.thresholds[k]
+        limit = threshold * rule.scale + math.copysign(rule.slack, threshold)
+        noise.limits[k] = np.floor(limit) if rule.whole else limit
 
 
 @inlined
-def update(store: Store, rule: Rule, sites: np.ndarray, thresholds: np.ndarray) -> int:
-    """Offer a flip to each site in turn, and count those taken."""
+def accepts(rule: Rule, spin: int, local_field: float, limit: float, threshold: float) -> bool:
+    return spin * local_field <= limit and (
+        abs(local_field) > rule.slack or threshold > rule.tie_cost + rule.tie_tilt * spin
+    )
+
+
+@inlined
+def update(store: Store, rule: Rule, sites: np.ndarray, noise: Noise, first: int) -> int:
+    """Offer a flip to each site in turn, with the noise from `first` on. Count those taken."""
+    limits, thresholds = noise.limits[first:], noise.thresholds[first:]
     if looks_ahead(store):
-        return _update_looking_ahead(store, rule, sites, thresholds)
+        return _update_looking_ahead(store, rule, sites, limits, thresholds)
     flips = 0
     for k in range(len(sites)):
         i = sites[k]
         spin = store.spins[i]
-        if flip_cost(rule, spin, field(store, i)) < thresholds[k]:
+        if accepts(rule, spin, field(store, i), limits[k], thresholds[k]):
             set_spin(store, i, -spin)
             flips += 1
     return flips
@@ -44,7 +65,7 @@ def update(store: Store, rule: Rule, sites: np.ndarray, thresholds: np.ndarray) 
 
 @inlined
 def _update_looking_ahead(
-    store: Store, rule: Rule, sites: np.ndarray, thresholds: np.ndarray
+    store: Store, rule: Rule, sites: np.ndarray, limits: np.ndarray, thresholds: np.ndarray
 ) -> int:
     """The same updates, with each field worked out two turns early and mended after a flip.
 
@@ -58,7 +79,7 @@ def _update_looking_ahead(
         m = sites[np.uint64(min(k + 2, last))]
         on_m = field(store, m)
         spin = store.spins[i]
-        if flip_cost(rule, spin, on_i) < thresholds[k]:
+        if accepts(rule, spin, on_i, limits[k], thresholds[k]):
             on_j -= 2 * spin * coupling(store, i, j)
             on_m -= 2 * spin * coupling(store, i, m)
             set_spin(store, i, -spin)

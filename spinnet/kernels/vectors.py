@@ -102,9 +102,12 @@ def _pair_products(builder: Any, left: Any, right: Any) -> Any:
 
 def _opaque_ones(builder: Any) -> Any:
     """If LLVM could see these ones, it would replace the multiply-add with slower selections."""
-    one = ir.IntType(16)(1)
-    identity = ir.FunctionType(one.type, [one.type])
-    return _splat(builder, builder.asm(identity, "", "=r,0", [one], side_effect=False), LANES)
+    return _splat(builder, _opaque(builder, ir.IntType(16)(1)), LANES)
+
+
+def _opaque(builder: Any, value: Any) -> Any:
+    identity = ir.FunctionType(value.type, [value.type])
+    return builder.asm(identity, "", "=r,0", [value], side_effect=False)
 
 
 def _arrays(context: Any, builder: Any, signature: Any, args: Any) -> list[Any]:
@@ -129,7 +132,8 @@ def _accumulate(builder: Any, array: Any, step: Any, values: Any) -> None:
 
 
 def _mask(builder: Any, words: Any, step: Any) -> Any:
-    word = builder.load(builder.gep(words.data, [step]))
+    # Hiding the step keeps LLVM from unrolling loops that mostly run a few times.
+    word = builder.load(builder.gep(words.data, [_opaque(builder, step)]))
     return builder.bitcast(word, ir.VectorType(ir.IntType(1), LANES))
 
 

@@ -41,6 +41,9 @@ def matrix_engine(J: Matrix, h: np.ndarray, dense: bool | None = None) -> Engine
             if largest <= np.iinfo(narrow).max and strongest.max() / unit < np.iinfo(wide).max:
                 coupling_type, field_type = np.dtype(narrow), np.dtype(wide)
 
+    whole = field_type.kind == "i" and np.array_equal(bias, np.rint(bias).clip(-(2**30), 2**30))
+    bias = bias.astype(np.int32) if whole else bias
+
     degree = int(np.count_nonzero(values)) / n
     row_cost = row_length(n) * field_type.itemsize / _BYTES_PER_BOND
     if dense is None:
@@ -62,7 +65,7 @@ def matrix_engine(J: Matrix, h: np.ndarray, dense: bool | None = None) -> Engine
         _new_store, DenseStore if dense else SparseStore, field_type, bias, couplings
     )
     sweep_seconds = n * _SECONDS_PER_BOND * (10 + (row_cost if dense else degree))
-    return Engine(new_store, unit, float(slack), sweep_seconds)
+    return Engine(new_store, unit, float(slack), sweep_seconds, whole)
 
 
 def _new_store(

@@ -51,7 +51,7 @@ class Model(ABC):
         def task(items: slice, monitor: Monitor) -> None:
             space = engine.borrow()
             parts = rows[items], energies[items], fields[items]
-            measure(space.store, engine.slack, *parts, space.sites, monitor)
+            measure(space.store, engine.slack, *parts, space.noise.sites, monitor)
             engine.give_back(space)
 
         run_tasks(task, len(rows), 1, label="measuring", seconds=len(rows) * engine.sweep_seconds)

@@ -82,7 +82,8 @@ def _with_row_cache(
         slots, tallies = aligned_zeros((n,), np.uint32), aligned_zeros((TALLIES,), np.int64)
         return RowCache(direct.spins, direct, fields, rows, slots, tallies, costs)
 
-    return Engine(new_store, unit, slack, sweep_seconds=n * (5 + 2 * costs.direct_field) * 1e-9)
+    sweep_seconds = n * (5 + 2 * costs.direct_field) * 1e-9
+    return Engine(new_store, unit, slack, sweep_seconds, np.dtype(field_type).kind == "i")
 
 
 def _lines(length: int, dtype: DTypeLike) -> float:
