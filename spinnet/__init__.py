@@ -7,42 +7,26 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from spinnet import exact, graphs, io, plot, studies, theory
-    from spinnet.dynamics import Relaxation, Run, relax, sample
-    from spinnet.models import Hopfield, Ising
+    from spinnet import basins, damage, exact, graphs, io, plot, rules, studies, theory
+    from spinnet.dynamics import Passage, Relaxation, Run, complete, first_passage, relax, sample
+    from spinnet.models import DenseMemory, Hopfield, Ising, NotStoredWarning
     from spinnet.patterns import corrupt, random_patterns
-    from spinnet.statistics import Estimate, estimate
+    from spinnet.statistics import Estimate, ShortSeriesWarning, estimate
     from spinnet.studies import scan
 
 __version__ = "0.1.0"
-__all__ = [
-    "Estimate",
-    "Hopfield",
-    "Ising",
-    "Relaxation",
-    "Run",
-    "corrupt",
-    "estimate",
-    "exact",
-    "graphs",
-    "io",
-    "plot",
-    "random_patterns",
-    "relax",
-    "sample",
-    "scan",
-    "studies",
-    "theory",
-]
 
 # Names load on first use, so that a script pays only for the libraries that it needs.
-_HOMES = {
-    **dict.fromkeys(["Relaxation", "Run", "relax", "sample"], "dynamics"),
-    **dict.fromkeys(["Hopfield", "Ising"], "models"),
-    **dict.fromkeys(["corrupt", "random_patterns"], "patterns"),
-    **dict.fromkeys(["Estimate", "estimate"], "statistics"),
-    "scan": "studies",
+_MODULES = ["basins", "damage", "exact", "graphs", "io", "plot", "rules", "studies", "theory"]
+_NAMES = {
+    "dynamics": ["Passage", "Relaxation", "Run", "complete", "first_passage", "relax", "sample"],
+    "models": ["DenseMemory", "Hopfield", "Ising", "NotStoredWarning"],
+    "patterns": ["corrupt", "random_patterns"],
+    "statistics": ["Estimate", "ShortSeriesWarning", "estimate"],
+    "studies": ["scan"],
 }
+_HOMES = {name: module for module, names in _NAMES.items() for name in names}
+__all__ = [*_MODULES, *_HOMES]
 
 
 def __getattr__(name: str) -> Any:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 def check_count(value: object, name: str, minimum: int = 0) -> int:
     """A whole number. 1e6 is one, since that is how people write a million."""
     if type(value) is not int:
-        number = _check_number(value, name)
+        number = check_number(value, name)
         if not number.is_integer():
             raise ValueError(f"{name} must be a whole number, not {value!r}")
         value = int(number)
@@ -20,14 +20,19 @@ def check_count(value: object, name: str, minimum: int = 0) -> int:
 
 
 def check_fraction(value: object, name: str) -> float:
-    number = _check_number(value, name)
+    number = check_number(value, name)
     if not 0 <= number <= 1:
         raise ValueError(f"{name} must lie between 0 and 1, not {value} (write 15% as 0.15)")
     return number
 
 
+def check_amount(value: object, name: str) -> float:
+    """One number from 0 to inf."""
+    return float(check_non_negative(check_number(value, name), name))
+
+
 def check_temperature(value: object) -> float:
-    T = _check_number(value, "T")
+    T = check_number(value, "T")
     if not T >= 0:
         raise ValueError(f"T must be a temperature from 0 to inf, not {value}")
     return T
@@ -75,7 +80,7 @@ def describe_entry(array: np.ndarray, flat_index: int | np.integer, name: str) -
     return f"{name}[{', '.join(map(str, index))}] is {array[index]}"
 
 
-def _check_number(value: object, name: str) -> float:
+def check_number(value: object, name: str) -> float:
     if type(value) is float:
         return value
     if getattr(value, "ndim", None) == 0:  # NumPy's scalars, and xarray's coordinates

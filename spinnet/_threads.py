@@ -42,6 +42,12 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
+def stop_if_asked() -> None:
+    """For a long loop in Python, which may be running as part of a task."""
+    if (_nested.get() or _UNWATCHED).stop[0]:
+        raise KeyboardInterrupt
+
+
 def run_tasks(
     task: Task,
     count: int,

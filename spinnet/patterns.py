@@ -56,3 +56,8 @@ def centre(overlap: np.ndarray, magnetization: np.ndarray, bias: ArrayLike) -> n
     """
     a = np.where(np.abs(bias) < 1, bias, 0.0)
     return (overlap - a * magnetization) / (1 - a * a)
+
+
+def is_biased(means: ArrayLike, n: int) -> bool:
+    """Whether any of these mean spins is far beyond those of n coin tosses."""
+    return bool(np.abs(means).max() > min(5 / n**0.5, 0.7))

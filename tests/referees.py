@@ -49,7 +49,7 @@ def random_couplings(n, seed, values=None, density=1.0):
 def laid_out(J, h, dense):
     """An Ising model whose kernels use this layout, whichever they would have chosen."""
     model = sn.Ising(J, h)
-    model.engine = matrix_engine(model.J, model.h, dense)
+    model.engine = matrix_engine(model.J, model.h, dense=dense)
     return model
 
 
@@ -77,7 +77,8 @@ def _matrix(values, scale, dense):
 
 def _network(rule, caching):
     def build(n):
-        return with_row_cache(sn.Hopfield(sn.random_patterns(3, n, seed=5), rule=rule), caching)
+        net = sn.Hopfield(sn.random_patterns(3, n, seed=5), rule=rule, warn=False)
+        return with_row_cache(net, caching)
 
     return build
 

@@ -13,10 +13,11 @@ PACKAGE = Path(sn.__file__).parent
 FLOORS = [
     ["kernels"],  # and the private modules
     ["graphs", "patterns", "statistics", "theory"],
-    ["models", "rules"],
+    ["models", "rules", "damage"],
     ["exact"],
     ["dynamics"],
-    ["basins"],
+    ["basins", "frustration", "maxent", "neural"],
+    ["boltzmann"],
     ["studies"],
     ["plot", "io"],
     ["cli", "__main__"],

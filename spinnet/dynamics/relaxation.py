@@ -14,7 +14,7 @@ from spinnet.kernels.relaxation import ORDERS, TYPICAL_SWEEPS, Descent, descend
 from spinnet.models.model import Model, check_model
 
 TIES = ("keep", "up", "random")
-_ENDLESS = 1 << 30
+ENDLESS = 1 << 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +75,7 @@ def relax(
     free, dtype = free_sites(clamp, model.n), check_spin_dtype(dtype)
     check_choice(order, "order", ORDERS)
     check_choice(ties, "ties", TIES)
-    max_sweeps = min(check_count(max_sweeps, "max_sweeps"), _ENDLESS)
+    max_sweeps = min(check_count(max_sweeps, "max_sweeps"), ENDLESS)
     seed = resolve_seed(seed)
 
     engine = model.engine

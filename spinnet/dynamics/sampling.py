@@ -14,7 +14,7 @@ from spinnet._spins import as_spins, check_rows, words_for
 from spinnet._threads import Monitor, run_tasks
 from spinnet.dynamics.clamping import free_sites
 from spinnet.kernels.sampling import Chains, Records, run_chains
-from spinnet.models.hopfield import Hopfield
+from spinnet.models.memory import Memory
 from spinnet.models.model import Model, check_model
 from spinnet.models.packed import PackedPatterns
 
@@ -88,7 +88,7 @@ def sample(
     record : names from {"overlaps", "history"}
         What to record besides the energy and the magnetization.
     reference : array (k, n) or (n,), optional
-        The states that overlaps are taken with; by default a Hopfield network's patterns.
+        The states that overlaps are taken with; by default the stored patterns.
     clamp : boolean array (n,), optional
         True for the spins that are held as in `start`.
     """
@@ -152,7 +152,7 @@ def _reference_columns(model: Model, reference: ArrayLike | None, wanted: bool) 
         return _NO_REFERENCE
     if reference is not None:
         return PackedPatterns(check_rows(reference, "reference", model.n), "reference").by_pattern
-    if not isinstance(model, Hopfield):
+    if not isinstance(model, Memory):
         raise ValueError("this model stores no patterns to take overlaps with; pass reference")
     return model.packed.by_pattern
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from spinnet._checks import check_count, check_non_negative
+from spinnet._checks import check_count
 
 
 def check_counts(values: Any, name: str) -> list[int]:
@@ -14,13 +14,6 @@ def check_counts(values: Any, name: str) -> list[int]:
     if len(values) == 0:
         raise ValueError(f"{name} must hold at least one number")
     return [check_count(value, f"{name}[{k}]", 1) for k, value in enumerate(values)]
-
-
-def check_amount(value: float, name: str) -> float:
-    """One number from 0 to inf."""
-    if np.ndim(value) or isinstance(value, bool | str | None):
-        raise ValueError(f"{name} must be a single number, not {value!r}")
-    return float(check_non_negative(value, name))
 
 
 def equal_share(nodes: int, parts: int, name: str) -> int:

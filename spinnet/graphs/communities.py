@@ -10,10 +10,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from spinnet._checks import check_count
+from spinnet._checks import check_amount, check_count
 from spinnet._seeds import Seed, generator
 from spinnet.graphs.adjacency import Adjacency, check_size
-from spinnet.graphs.arguments import check_amount, check_counts, equal_share
+from spinnet.graphs.arguments import check_counts, equal_share
 from spinnet.graphs.blocks import Band, draw_blocks, ratio_factors
 from spinnet.graphs.graph import Graph, trusted
 

@@ -1,6 +1,6 @@
 """Stores that work from the p patterns, one bit a spin, and never need the n² couplings.
 
-Besides a store's operations they have `couplings_to`, which `RowCache` uses. The vectors over
+The pairwise ones also have `couplings_to`, which `RowCache` uses. The vectors over
 patterns are padded to whole words; a padding bit is 0, and so acts as a pattern of all −1.
 """
 
@@ -63,9 +63,11 @@ class FactorStore(NamedTuple):
     duals: np.ndarray  # (n, p)
     diagonal: np.ndarray  # (n,): Σ_μ ξ_i^μ D_iμ
     trace: float
+    bias: np.ndarray  # (n,): h
 
     def field(self, i: int) -> float:
-        return signed_sum(self.bits[i], self.amplitudes) - self.diagonal[i] * self.spins[i]
+        own = self.bias[i] - self.diagonal[i] * self.spins[i]
+        return signed_sum(self.bits[i], self.amplitudes) + own
 
     def move(self, i: int, change: int) -> None:
         signed_add(self.bits[i], self.overlaps, change)
@@ -74,13 +76,55 @@ class FactorStore(NamedTuple):
             self.amplitudes[mu] += change * dual[mu]
 
     def energy(self) -> float:
-        return 0.5 * (self.trace - _dot(self.overlaps, self.amplitudes))
+        return 0.5 * (self.trace - _dot(self.overlaps, self.amplitudes)) - _dot(
+            self.spins, self.bias
+        )
 
     def couplings_to(self, i: int, out: np.ndarray) -> None:
         copy(self.duals[i], self.scratch)
         for j in range(len(self.spins)):
             out[j] = signed_sum(self.bits[j], self.scratch)
         out[i] = 0
+
+
+class PowerStore(NamedTuple):
+    """E = −2 Σ_μ f(M_μ), where M_μ = ξ^μ·s and f is a table over M = −n, ..., n.
+
+    A flip moves each M by ±2, so half of its cost is s_i Σ_μ ξ_i^μ slope(M_μ) + Σ_μ bend(M_μ).
+    """
+
+    spins: np.ndarray
+    overlaps: np.ndarray  # (padded p,): M
+    pulls: np.ndarray  # (padded p,): slope(M)
+    drag: np.ndarray  # (1,): Σ bend(M), or NaN if it and the pulls are out of date
+    bits: np.ndarray
+    p: int
+    powers: np.ndarray  # f(M)
+    slopes: np.ndarray  # [f(M + 2) − f(M − 2)] / 2
+    bends: np.ndarray  # f(M) − [f(M + 2) + f(M − 2)] / 2
+
+    def field(self, i: int) -> float:
+        if np.isnan(self.drag[0]):
+            n = len(self.spins)
+            for mu in range(self.p):
+                self.pulls[mu] = self.slopes[np.uint32(self.overlaps[mu] + n)]
+            self.drag[0] = _sum_from_table(self.bends, self.overlaps[: self.p], n)
+        return signed_sum(self.bits[i], self.pulls) + self.spins[i] * self.drag[0]
+
+    def move(self, i: int, change: int) -> None:
+        signed_add(self.bits[i], self.overlaps, change)
+        self.drag[0] = np.nan
+
+    def energy(self) -> float:
+        return -2 * _sum_from_table(self.powers, self.overlaps[: self.p], len(self.spins))
+
+
+@reduction
+def _sum_from_table(table: np.ndarray, overlaps: np.ndarray, n: int) -> float:
+    total = 0.0
+    for mu in range(len(overlaps)):
+        total += table[np.uint32(overlaps[mu] + n)]
+    return total
 
 
 @reduction

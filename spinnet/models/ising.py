@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from spinnet.models.engine import Engine
 from spinnet.models.matrix_engine import matrix_engine
-from spinnet.models.model import Model
+from spinnet.models.model import Model, check_model
 from spinnet.models.validation import (
     Matrix,
     check_couplings,
@@ -67,3 +67,9 @@ class Ising(Model):
     def __repr__(self) -> str:
         bonds = (self.J.nnz if is_sparse(self.J) else np.count_nonzero(self.J)) // 2
         return f"Ising(n={self.n}, bonds={bonds}{', with fields' if self.h.any() else ''})"
+
+
+def check_pairwise(model: object, tool: str) -> None:
+    check_model(model)
+    if not isinstance(model, Ising):
+        raise TypeError(f"{tool} needs pairwise couplings J, which a {type(model).__name__} lacks")

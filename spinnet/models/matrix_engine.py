@@ -1,6 +1,7 @@
 """Choose how the kernels hold a coupling matrix: dense or sparse, and in which numbers."""
 
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,61 +17,97 @@ _INTEGER_PAIRS = ((np.int8, np.int16), (np.int16, np.int32))  # couplings, and t
 _BYTES_PER_BOND = 32  # adding this much of a dense row takes as long as following one sparse bond
 _SECONDS_PER_BOND = 0.5e-9
 _TIE_WIDTH = 64  # in last bits of a field
+_LARGEST_WHOLE_BIAS = 2**30
 
 
-def matrix_engine(J: Matrix, h: np.ndarray, dense: bool | None = None) -> Engine:
-    """An engine for checked J and h. Its layout is the faster one, unless `dense` says which."""
-    n = len(h)
+class _Numbers(NamedTuple):
+    """J[i, j] is held as a multiple of steps[j] × unit."""
+
+    unit: float
+    steps: np.ndarray
+    bias: np.ndarray
+    slack: float
+    coupling_type: type
+    field_type: type
+
+
+def matrix_engine(
+    J: Matrix, h: np.ndarray, *, dense: bool | None = None, unit: float | None = None
+) -> Engine:
+    """An engine for checked J and h, or for integer J and h that count a given `unit`.
+
+    Its layout is the faster one, unless `dense` says which.
+    """
+    n, numbers = len(h), _choose_numbers(J, h)
+    degree = (J.nnz if is_sparse(J) else int(np.count_nonzero(J))) / n
+    row_cost = row_length(n) * np.dtype(numbers.field_type).itemsize / _BYTES_PER_BOND
+    if dense is None:
+        size = n * n * np.dtype(numbers.coupling_type).itemsize
+        dense = row_cost < 1 + degree and size < memory_limit() / 4
+    couplings = (_dense_rows(J, numbers),) if dense else _sparse_rows(J, numbers)
+    return Engine(
+        partial(_new_store, DenseStore if dense else SparseStore, numbers, couplings),
+        numbers.unit * (unit or 1),
+        numbers.slack,
+        sweep_seconds=n * _SECONDS_PER_BOND * (10 + (row_cost if dense else degree)),
+        whole=numbers.bias.dtype.kind == "i",
+    )
+
+
+def _choose_numbers(J: Matrix, h: np.ndarray) -> _Numbers:
     values = J.data if is_sparse(J) else J
     strongest = abs(J).sum(axis=1, dtype=np.float64)  # the largest field that each spin can feel
     if not np.isfinite(strongest.sum() + np.abs(h, dtype=np.float64).sum()):
         raise ValueError("J and h are so large that the energy overflows; scale them and T down")
-
-    unit = common_unit(values)
-    coupling_type: np.dtype = np.dtype(np.float64)
-    field_type = coupling_type
+    counted = values.dtype.kind == "i"
+    unit = 1.0 if counted else common_unit(values)
     if unit is None:
-        unit, steps = 1.0, spacing(strongest)
-        bias = h.astype(np.float64)
+        steps, bias = spacing(strongest), h.astype(np.float64)
         slack = _TIE_WIDTH * steps.min(where=strongest > 0, initial=np.inf)
         slack = min(slack, np.abs(bias).min(where=(strongest == 0) & (h != 0), initial=np.inf) / 2)
+        return _Numbers(1.0, steps, bias, float(slack), np.float64, np.float64)
+
+    steps, bias = np.ones(len(h)), h if counted else in_units(h, unit, J.dtype)
+    largest = max(values.max(initial=0), -values.min(initial=0)) / unit
+    for narrow, wide in _INTEGER_PAIRS:
+        if largest <= np.iinfo(narrow).max and strongest.max() / unit < np.iinfo(wide).max:
+            if (bias == np.rint(bias)).all() and np.abs(bias).max() < _LARGEST_WHOLE_BIAS:
+                bias = bias.astype(np.int32)
+            return _Numbers(unit, steps, bias, 0.0, narrow, wide)
+    return _Numbers(unit, steps, bias, 0.0, np.float64, np.float64)
+
+
+def _dense_rows(J: Matrix, numbers: _Numbers) -> np.ndarray:
+    n = J.shape[0]
+    rows = aligned_zeros((n, row_length(n)), numbers.coupling_type)
+    if is_sparse(J):
+        type(J)((_weights(J, numbers), J.indices, J.indptr), shape=rows.shape).toarray(out=rows)
     else:
-        steps, bias, slack = np.ones(n), in_units(h, unit, J.dtype), 0.0
-        largest = max(values.max(initial=0), -values.min(initial=0)) / unit
-        for narrow, wide in reversed(_INTEGER_PAIRS):
-            if largest <= np.iinfo(narrow).max and strongest.max() / unit < np.iinfo(wide).max:
-                coupling_type, field_type = np.dtype(narrow), np.dtype(wide)
-
-    whole = field_type.kind == "i" and np.array_equal(bias, np.rint(bias).clip(-(2**30), 2**30))
-    bias = bias.astype(np.int32) if whole else bias
-
-    degree = int(np.count_nonzero(values)) / n
-    row_cost = row_length(n) * field_type.itemsize / _BYTES_PER_BOND
-    if dense is None:
-        dense = row_cost < 1 + degree and n * n * coupling_type.itemsize < memory_limit() / 4
-    if dense:
-        rows = aligned_zeros((n, row_length(n)), coupling_type)
         for block in row_blocks(n, n):
-            part = J[block].toarray() if is_sparse(J) else J[block]
-            rows[block, :n] = round_to(part / np.float64(unit), steps)
-        couplings: tuple[np.ndarray, ...] = (rows,)
-    else:
-        from scipy import sparse
+            rows[block, :n] = round_to(J[block] / np.float64(numbers.unit), numbers.steps)
+    return rows
 
-        J = sparse.csr_array(J)
-        weights = round_to(J.data / np.float64(unit), steps[J.indices]).astype(coupling_type)
-        couplings = J.indptr.astype(np.uint64), J.indices.astype(np.uint32), weights
 
-    new_store = partial(
-        _new_store, DenseStore if dense else SparseStore, field_type, bias, couplings
+def _sparse_rows(J: Matrix, numbers: _Numbers) -> tuple[np.ndarray, ...]:
+    from scipy import sparse
+
+    J = sparse.csr_array(J)
+    return J.indptr.astype(np.uint64), J.indices.astype(np.uint32), _weights(J, numbers)
+
+
+def _weights(J: Matrix, numbers: _Numbers) -> np.ndarray:
+    if J.dtype.kind == "i":
+        return J.data.astype(numbers.coupling_type)
+    weights: np.ndarray = np.empty(J.nnz, numbers.coupling_type)
+    for block in row_blocks(J.nnz, 1):
+        steps = numbers.steps[J.indices[block]]
+        weights[block] = round_to(J.data[block] / np.float64(numbers.unit), steps)
+    return weights
+
+
+def _new_store(layout: type, numbers: _Numbers, couplings: tuple[np.ndarray, ...]) -> Store:
+    n = len(numbers.bias)
+    spins = aligned_zeros((n,), np.int8)
+    return layout(
+        spins, aligned_zeros((row_length(n),), numbers.field_type), numbers.bias, *couplings
     )
-    sweep_seconds = n * _SECONDS_PER_BOND * (10 + (row_cost if dense else degree))
-    return Engine(new_store, unit, float(slack), sweep_seconds, whole)
-
-
-def _new_store(
-    layout: type, field_type: np.dtype, bias: np.ndarray, couplings: tuple[np.ndarray, ...]
-) -> Store:
-    n = len(bias)
-    spins, fields = aligned_zeros((n,), np.int8), aligned_zeros((row_length(n),), field_type)
-    return layout(spins, fields, bias, *couplings)

@@ -3,10 +3,10 @@
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import DTypeLike
+from numpy.typing import ArrayLike, DTypeLike
 
 from spinnet._memory import require_memory, row_blocks
-from spinnet._spins import as_bits, from_bits, words_for
+from spinnet._spins import as_bits, check_states, from_bits, words_for
 from spinnet.kernels.bits import all_dot_products, transpose
 
 
@@ -25,6 +25,11 @@ class PackedPatterns:
         columns = np.empty((words_for(self.p), self.n), np.uint64)
         transpose(self.by_pattern, columns, np.empty(64, np.uint64))
         return columns
+
+    @cached_property
+    def spin_rows(self) -> np.ndarray:
+        """(n, words of patterns)."""
+        return self.by_spin.T.copy()
 
     @cached_property
     def means(self) -> np.ndarray:
@@ -46,6 +51,16 @@ class PackedPatterns:
     def dot(self, others: "PackedPatterns") -> np.ndarray:
         """Dot products (others.p, self.p)."""
         return dot_products(self.by_pattern, others.by_pattern, self.n)
+
+
+def check_patterns(patterns: ArrayLike) -> PackedPatterns:
+    array = check_states(patterns, "patterns")
+    if array.ndim > 2 or array.size == 0:
+        raise ValueError(
+            f"patterns must have shape (p, n) with p ≥ 1, not {array.shape}; "
+            "flatten images with patterns.reshape(len(patterns), -1)"
+        )
+    return PackedPatterns(array, "patterns")
 
 
 def dot_products(columns: np.ndarray, others: np.ndarray, length: int) -> np.ndarray:

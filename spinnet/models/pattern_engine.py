@@ -26,7 +26,7 @@ def hebb_engine(patterns: PackedPatterns) -> Engine:
         raise ValueError(f"n × p = {n * p:,} is past the limit of {_MOST_STORED_SPINS:,}")
     # An overlap reaches n, a coupling p and a field n p, however alike the patterns are.
     narrow, wide = (np.int16, np.int32) if max(n, p) < 2**15 else (np.int32, np.int64)
-    bits = np.ascontiguousarray(patterns.by_spin.T)
+    bits = patterns.spin_rows
     new_store = partial(_hebb_store, bits, patterns.by_spin, p, narrow)
     costs = Costs(
         direct_field=1.5 + 0.3 * _lines(padded(p), narrow),
@@ -36,13 +36,13 @@ def hebb_engine(patterns: PackedPatterns) -> Engine:
     return _with_row_cache(new_store, n, narrow, wide, costs, unit=1 / n, slack=0.0)
 
 
-def factor_engine(patterns: PackedPatterns, duals: np.ndarray) -> Engine:
+def factor_engine(patterns: PackedPatterns, duals: np.ndarray, h: np.ndarray) -> Engine:
     """For J = ξᵀ Dᵀ off the diagonal, with dual patterns D (n, p) that make it symmetric."""
     n, p = duals.shape
-    step = spacing(np.abs(duals).sum())
+    step = spacing(np.abs(duals).sum() + np.abs(h).max())
     duals = np.ascontiguousarray(round_to(duals, step))
     diagonal = np.einsum("pi,ip->i", patterns.unpack(np.int8), duals)
-    new_store = partial(_factor_store, np.ascontiguousarray(patterns.by_spin.T), duals, diagonal)
+    new_store = partial(_factor_store, patterns.spin_rows, duals, diagonal, round_to(h, step))
     direct = 2 + 0.3 * _lines(padded(p), np.float64)
     costs = Costs(direct, add_row=_lines(n, np.float64), new_row=n * direct)
     slack = max(_SMALLEST_FIELD, float(step) * n * p**0.5)
@@ -54,12 +54,14 @@ def _hebb_store(bits: np.ndarray, columns: np.ndarray, p: int, dtype: DTypeLike)
     return HebbStore(spins, aligned_zeros((padded(p),), dtype), bits, columns, p)
 
 
-def _factor_store(bits: np.ndarray, duals: np.ndarray, diagonal: np.ndarray) -> FactorStore:
+def _factor_store(
+    bits: np.ndarray, duals: np.ndarray, diagonal: np.ndarray, bias: np.ndarray
+) -> FactorStore:
     spins, length = aligned_zeros((len(bits),), np.int8), padded(duals.shape[1])
     overlaps = aligned_zeros((length,), np.int32)
     amplitudes, scratch = aligned_zeros((2, length), np.float64)
     trace = float(diagonal.sum())
-    return FactorStore(spins, overlaps, amplitudes, scratch, bits, duals, diagonal, trace)
+    return FactorStore(spins, overlaps, amplitudes, scratch, bits, duals, diagonal, trace, bias)
 
 
 def _with_row_cache(

@@ -20,8 +20,9 @@ def is_sparse(matrix: object) -> bool:
     return sparse is not None and sparse.issparse(matrix)
 
 
-def read_only(array: np.ndarray) -> np.ndarray:
-    array.flags.writeable = False
+def read_only(array: Matrix) -> Matrix:
+    for part in (array.data, array.indices, array.indptr) if is_sparse(array) else (array,):
+        part.flags.writeable = False
     return array
 
 
@@ -46,10 +47,7 @@ def check_couplings(J: Matrix) -> Matrix:
             f"J[{i}, {i}] is {diagonal[i]}, but the diagonal must be zero; it only shifts the "
             "energy, so clear it with np.fill_diagonal(J, 0), or J.setdiag(0) if J is sparse"
         )
-    J = _symmetric(J)
-    for part in (J.data, J.indices, J.indptr) if is_sparse(J) else (J,):
-        read_only(part)
-    return J
+    return read_only(_symmetric(J))
 
 
 def check_fields(h: ArrayLike | None, n: int) -> np.ndarray:

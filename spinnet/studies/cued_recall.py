@@ -9,6 +9,7 @@ from spinnet._seeds import Seed, generator, resolve_seed
 from spinnet._spins import as_spins, check_rows
 from spinnet.dynamics import relax, sample
 from spinnet.models import Hopfield
+from spinnet.models.learning import RuleLike
 from spinnet.patterns import corrupt
 
 _HEBB_MARGIN = 0.5  # a lone pattern has 1; with less than half of it the basins are too narrow
@@ -21,7 +22,7 @@ def recall(
     noise: float | None = None,
     T: float = 0.0,
     sweeps: int = 100,
-    rule: str = "auto",
+    rule: RuleLike = "auto",
     seed: Seed = None,
     threads: int | None = None,
 ) -> xr.Dataset:
@@ -41,10 +42,10 @@ def recall(
         with it. "energy_per_spin" (sweep, cue). The rule that was used is in `attrs`.
     """
     T, sweeps, seed = check_temperature(T), check_count(sweeps, "sweeps", 1), resolve_seed(seed)
-    net = Hopfield(patterns, rule="hebb" if rule == "auto" else rule)
+    net = Hopfield(patterns, rule="hebb" if rule == "auto" else rule, warn=False)
     margins = net.stabilities().min(axis=1)
     if rule == "auto" and margins.min() < _HEBB_MARGIN:
-        net = Hopfield(patterns, rule="pseudo-inverse")
+        net = Hopfield(patterns, rule="pseudo-inverse", warn=False)
         margins = net.stabilities().min(axis=1)
 
     rng = generator(seed, "recall")

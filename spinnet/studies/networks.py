@@ -1,35 +1,43 @@
 """The random networks that a study draws."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from spinnet._checks import check_choice
+from spinnet._checks import check_count
 from spinnet._memory import require_memory
+from spinnet._naming import describe
+from spinnet.graphs import Graph, as_undirected
+from spinnet.graphs.graph import GraphLike
 from spinnet.models import Hopfield
-from spinnet.models.learning import RULES
+from spinnet.models.learning import RuleLike, as_rule, hebb
 from spinnet.patterns import random_patterns
 
 PatternMaker = Callable[..., ArrayLike]
 
 
-@dataclass(frozen=True)
 class Ensemble:
-    """A study's `rule` and `patterns` options."""
+    """A study's `rule`, `patterns` and `graph` options."""
 
-    rule: str
-    patterns: PatternMaker | None
-
-    def __post_init__(self) -> None:
-        check_choice(self.rule, "rule", RULES)
-        if self.patterns is not None and not callable(self.patterns):
+    def __init__(
+        self, rule: RuleLike, patterns: PatternMaker | None = None, graph: GraphLike = None
+    ) -> None:
+        if patterns is not None and not callable(patterns):
             raise TypeError(
                 "patterns must be a function (p, n, seed=) that makes fresh ones, such as "
                 "functools.partial(spinnet.random_patterns, activity=0.1)"
             )
+        self.rule, self.patterns = as_rule(rule), None if patterns is random_patterns else patterns
+        self.graph = graph if graph is None or callable(graph) else as_undirected(graph)
+
+    def size(self, n: int | None, default: int) -> int:
+        """The number of spins: a fixed graph's, if none is asked for."""
+        n = None if n is None else check_count(n, "n", 2)
+        if isinstance(self.graph, Graph):
+            return as_undirected(self.graph, n).n
+        return default if n is None else n
 
     def check_size(self, p: int, n: int) -> None:
         """Refuse a study at once if its largest network cannot fit, and not when it gets there."""
@@ -40,24 +48,20 @@ class Ensemble:
         patterns = make(p, n, seed=rng)
         if np.shape(patterns) != (p, n):
             raise ValueError(f"patterns({p}, {n}) must have that shape, not {np.shape(patterns)}")
-        return Hopfield(patterns, rule=self.rule)
+        graph = self.graph(n, seed=rng) if callable(self.graph) else self.graph
+        # A study overloads its networks on purpose, and its result shows what they lose.
+        return Hopfield(patterns, rule=self.rule, graph=graph, warn=False)
 
     @property
     def attrs(self) -> dict[str, str]:
         """Its description in a result. "theory" names the theory that applies, if one does."""
-        standard = self.patterns in (None, random_patterns)
+        standard = self.patterns is None and self.graph is None and self.rule == hebb()
         return {
-            "rule": self.rule,
-            "patterns": "random" if standard else describe(self.patterns),
-            "theory": "hopfield" if standard and self.rule == "hebb" else "none",
+            "rule": repr(self.rule),
+            "patterns": "random" if self.patterns is None else describe(self.patterns),
+            "graph": "complete" if self.graph is None else describe(self.graph),
+            "theory": "hopfield" if standard else "none",
         }
-
-
-def describe(function: object) -> str:
-    if isinstance(function, partial):
-        options = ", ".join(f"{name}={value!r}" for name, value in function.keywords.items())
-        return f"{describe(function.func)}({options})"
-    return getattr(function, "__name__", None) or repr(function)
 
 
 def pattern_count(alpha: float, n: int) -> int:

@@ -6,6 +6,8 @@ from numpy.typing import ArrayLike
 
 from spinnet._checks import check_count, check_non_negative
 from spinnet._seeds import Seed
+from spinnet.graphs.graph import GraphLike
+from spinnet.models.learning import RuleLike
 from spinnet.studies.axes import check_axis
 from spinnet.studies.networks import Ensemble, PatternMaker, pattern_count
 from spinnet.studies.retrieval import LEAST_SWEEPS, start_on_pattern
@@ -16,14 +18,15 @@ TEMPERATURES = np.linspace(0.025, 1.475, 30)
 
 
 def phase_diagram(
-    n: int = 2000,
+    n: int | None = None,
     alpha: ArrayLike = LOADS,
     T: ArrayLike = TEMPERATURES,
     samples: int = 4,
     *,
     sweeps: int = 200,
-    rule: str = "hebb",
+    rule: RuleLike = "hebb",
     patterns: PatternMaker | None = None,
+    graph: GraphLike = None,
     seed: Seed = None,
     threads: int | None = None,
 ) -> xr.Dataset:
@@ -31,17 +34,19 @@ def phase_diagram(
 
     Each sample is a fresh network of max(1, round(α n)) patterns. It runs Glauber dynamics for
     `sweeps` sweeps and is measured over the second half; at T = 0 it runs until it is stable.
-    `patterns` is a function (p, n, seed=); by default they are random and unbiased.
+    `rule` is as for `Hopfield`. `patterns` is a function (p, n, seed=); by default they are random
+    and unbiased. `graph` is one graph for all samples, or a function (n, seed=) that makes fresh
+    ones. By default n is that of the graph, or 2000.
 
     Returns
     -------
     xarray.Dataset on (alpha, temperature, sample)
-        "overlap": the mean centred overlap with the starting pattern. "q": the Edwards-Anderson
-        parameter, between the mean spins of two successive time windows. "drift": the change of the
-        overlap between those windows; where it is far from 0, the run had not settled.
+        "overlap": the mean overlap with the starting pattern, centred if the patterns are biased.
+        "q": the Edwards-Anderson parameter, between the mean spins of two successive time windows.
+        "drift": the change of the overlap between them; far from 0 if the run had not settled.
     """
-    n, sweeps = check_count(n, "n", 2), check_count(sweeps, "sweeps", LEAST_SWEEPS)
-    ensemble = Ensemble(rule, patterns)
+    ensemble = Ensemble(rule, patterns, graph)
+    n, sweeps = ensemble.size(n, 2000), check_count(sweeps, "sweeps", LEAST_SWEEPS)
     grid = {
         "alpha": check_non_negative(check_axis(alpha, "alpha"), "alpha", finite=True),
         "temperature": check_non_negative(check_axis(T, "T"), "T"),

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spinnet.dynamics import relax, sample
+from spinnet.dynamics.relaxation import ENDLESS
 from spinnet.models import Hopfield
 from spinnet.patterns import centre
 
@@ -25,7 +26,7 @@ def start_on_pattern(
     pattern = start = net.packed.row(index)
     if T == 0:
         # The sweeps that follow toss a coin at ties: a network without couplings holds nothing.
-        start = relax(net, pattern, max_sweeps=2**30, seed=rng).states
+        start = relax(net, pattern, max_sweeps=ENDLESS, seed=rng).states
         sweeps = _SWEEPS_AFTER_RELAXING
     records = min(_RECORDS_PER_WINDOW, sweeps // 4)
     every = sweeps // 4 // records
@@ -37,5 +38,6 @@ def start_on_pattern(
     assert run.history is not None
     # Two windows, since the square of a single time average is biased upwards.
     windows = run.history.reshape(2, records, net.n).sum(axis=1).astype(float) / records
-    early, late = centre((windows * pattern).mean(axis=1), windows.mean(axis=1), pattern.mean())
+    bias = pattern.mean() if net.biased else 0.0
+    early, late = centre((windows * pattern).mean(axis=1), windows.mean(axis=1), bias)
     return Retrieval((early + late) / 2, (windows[0] * windows[1]).mean(), late - early)

@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike
 
 from spinnet._checks import check_count, check_non_negative
 from spinnet._seeds import Seed
+from spinnet.graphs.graph import GraphLike
+from spinnet.models.learning import RuleLike
 from spinnet.studies.axes import check_axis
 from spinnet.studies.networks import Ensemble, PatternMaker, pattern_count
 from spinnet.studies.retrieval import LEAST_SWEEPS, start_on_pattern
@@ -23,13 +25,14 @@ _RESOLUTION = 1.02
 
 
 def capacity(
-    n: int | ArrayLike = 4000,
+    n: int | ArrayLike | None = None,
     T: ArrayLike = TEMPERATURES,
     samples: int = 16,
     *,
     sweeps: int = 200,
-    rule: str = "hebb",
+    rule: RuleLike = "hebb",
     patterns: PatternMaker | None = None,
+    graph: GraphLike = None,
     seed: Seed = None,
     threads: int | None = None,
 ) -> xr.Dataset:
@@ -39,6 +42,7 @@ def capacity(
     overlap that one pattern stored alone keeps at this T. That overlap is simulated, so no theory
     enters. Each sample bisects the load, by a vote of five patterns of a fresh network at each
     step. Above T = 0 retrieval is metastable, so α_c falls slowly as `sweeps` grows.
+    `rule`, `patterns` and `graph` are as in `phase_diagram`. By default n is the graph's, or 4000.
 
     Returns
     -------
@@ -46,11 +50,13 @@ def capacity(
         "alpha_c", "alpha_c_error", and each sample's "alpha_c_sample". With several n, also
         "alpha_c_infinite" and "alpha_c_infinite_error", from a fit of α_c(∞) + b/√n.
     """
-    sizes = [check_count(size, "n", 2) for size in check_axis(n, "n")]
+    ensemble = Ensemble(rule, patterns, graph)
+    sizes = [ensemble.size(size, 4000) for size in ([n] if n is None else check_axis(n, "n"))]
     sweeps = check_count(sweeps, "sweeps", LEAST_SWEEPS)
-    ensemble = Ensemble(rule, patterns)
     grid = {"n": sizes, "temperature": check_non_negative(check_axis(T, "T"), "T")}
-    ensemble.check_size(pattern_count(4 * _FIRST_LOAD, max(sizes)), max(sizes))
+    ensemble.check_size(
+        1 if graph is not None else pattern_count(4 * _FIRST_LOAD, max(sizes)), max(sizes)
+    )
 
     def measure(rng: np.random.Generator, n: int, temperature: float) -> dict[str, float]:
         return {"alpha_c_sample": _critical_count(ensemble, n, temperature, sweeps, rng) / n}
@@ -61,7 +67,7 @@ def capacity(
         result["alpha_c_infinite"], result["alpha_c_infinite_error"] = extrapolate(
             result["alpha_c"], result["alpha_c_error"]
         )
-    result = result.squeeze("n") if np.isscalar(n) else result
+    result = result.squeeze("n") if n is None or np.ndim(n) == 0 else result
     return result.assign_attrs(study="capacity", sweeps=sweeps, **ensemble.attrs)
 
 
@@ -75,7 +81,8 @@ def extrapolate(value: xr.DataArray, error: xr.DataArray) -> tuple[xr.DataArray,
 def _critical_count(
     ensemble: Ensemble, n: int, T: float, sweeps: int, rng: np.random.Generator
 ) -> float:
-    alone = start_on_pattern(ensemble.draw(1, n, rng), 0, T, sweeps, rng).overlap
+    lone = ensemble.draw(1, n, rng)
+    alone = start_on_pattern(lone, 0, T, sweeps, rng).overlap
     if alone < min(2 * n**-0.25, 0.5):  # no more than the fluctuations at a critical point
         return 0.0
 
@@ -93,7 +100,8 @@ def _critical_count(
         return votes[True] == _MAJORITY
 
     # A random first guess, so that the places where bisection cuts leave no bias.
-    return last_that_holds(holds, max(2, round(_FIRST_LOAD * n * 2 ** rng.random())))
+    inputs = lone.graph.mean_degree if lone.graph else n
+    return last_that_holds(holds, max(2, round(_FIRST_LOAD * inputs * 2 ** rng.random())))
 
 
 def last_that_holds(holds: Callable[[int], bool], guess: int) -> float:

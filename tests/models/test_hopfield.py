@@ -24,7 +24,7 @@ def test_hebb_follows_its_formulas(p, n):
 def test_the_pseudo_inverse_is_the_projector_even_for_dependent_patterns(p, n):
     xi = sn.random_patterns(p, n, activity=0.3, seed=1).astype(float)
     xi = np.vstack([xi, -xi[:1]])
-    net = sn.Hopfield(xi, rule="pseudo-inverse")
+    net = sn.Hopfield(xi, rule="pseudo-inverse", warn=False)
     assert np.allclose(net.J, without_diagonal(np.linalg.pinv(xi) @ xi), atol=1e-10)
     assert np.allclose(net.stabilities(), xi * (xi @ net.J), atol=1e-9)
 

@@ -1,0 +1,123 @@
+"""What a learning rule is, and what it gives."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from functools import partial
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from spinnet._naming import describe
+from spinnet.graphs import Graph
+from spinnet.graphs.graph import GraphLike
+from spinnet.models.engine import Engine
+from spinnet.models.learning.wiring import Wiring, check_graph, wiring_of
+from spinnet.models.matrix_engine import matrix_engine
+from spinnet.models.packed import PackedPatterns, check_patterns
+from spinnet.models.validation import Matrix, check_couplings, check_fields
+
+
+@dataclass(frozen=True)
+class Synapses:
+    """Couplings that are worked out only in the form that is asked for."""
+
+    engine: Callable[[], Engine]
+    matrix: Callable[[], Matrix]
+    h: ArrayLike | None = None
+    shortfall: str | None = None  # what the rule set out to do, and could not
+
+    @staticmethod
+    def of(J: Matrix, h: ArrayLike | None = None, shortfall: str | None = None) -> "Synapses":
+        J = check_couplings(J)
+        h = check_fields(h, J.shape[0])
+        return Synapses(partial(matrix_engine, J, h), partial(_itself, J), h, shortfall)
+
+
+@dataclass(frozen=True, repr=False)
+class Rule(ABC):
+    """A subclass's fields are its parameters."""
+
+    name: ClassVar[str]
+    closed_form: ClassVar[bool] = True  # a file then needs only the patterns to restore J
+    needs_all_pairs: ClassVar[bool] = False
+
+    @abstractmethod
+    def store(self, patterns: PackedPatterns, wiring: Wiring) -> Synapses: ...
+
+    def learn(self, patterns: PackedPatterns, graph: Graph | None) -> Synapses:
+        if graph is not None and self.needs_all_pairs:
+            raise ValueError(
+                f"the {self.name} rule couples every pair of spins, and is not defined on a "
+                'graph; rule="perceptron" stores correlated patterns on one'
+            )
+        return self.store(patterns, wiring_of(graph, patterns.n))
+
+    def __call__(self, patterns: ArrayLike, graph: GraphLike = None) -> Any:
+        """J, or (J, h) if the rule has thresholds."""
+        packed = check_patterns(patterns)
+        synapses = self.learn(packed, check_graph(graph, packed.n))
+        J = synapses.matrix().copy()
+        return (J, synapses.h) if synapses.h is not None and np.any(synapses.h) else J
+
+    @property
+    def origin(self) -> "Rule | None":
+        """The rule that would learn these couplings again, if there is one."""
+        return self
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def __repr__(self) -> str:
+        changed = [(k, v) for k, v in self.options.items() if v != getattr(type(self), k)]
+        options = ", ".join(f"{name}={value:g}" for name, value in changed)
+        return f"{self.name}({options})" if options else self.name
+
+
+@dataclass(frozen=True, repr=False)
+class UsersRule(Rule):
+    function: Callable[..., Any]
+    name = "function"
+    closed_form = False
+
+    def store(self, patterns: PackedPatterns, wiring: Wiring) -> Synapses:
+        # float64, in which ξᵀξ/n keeps its ties.
+        result = self.function(patterns.unpack(np.float64), wiring.graph)
+        J, h = result if isinstance(result, tuple) and len(result) == 2 else (result, None)
+        if np.shape(J) != (patterns.n, patterns.n):
+            raise ValueError(
+                f"the rule {self} must return J or (J, h) with J of shape "
+                f"{(patterns.n, patterns.n)}, but it gave {type(J).__name__} of shape {np.shape(J)}"
+            )
+        return Synapses.of(J, h)
+
+    def __repr__(self) -> str:
+        return f"function {describe(self.function)}"
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Given(Rule):
+    """Couplings that have been learned already: read from a file, or damaged."""
+
+    label: str
+    J: Matrix
+    h: np.ndarray
+    source: Rule | None = None
+    shortfall: str | None = None
+    closed_form = False
+
+    def store(self, patterns: PackedPatterns, wiring: Wiring) -> Synapses:
+        return Synapses.of(self.J, self.h, self.shortfall)
+
+    @property
+    def origin(self) -> Rule | None:
+        return self.source
+
+    def __repr__(self) -> str:
+        return self.label
+
+
+def _itself(J: Matrix) -> Matrix:
+    return J
