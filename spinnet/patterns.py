@@ -48,7 +48,7 @@ def corrupt(
     return spins.astype(dtype, copy=False)
 
 
-def centre(overlap: np.ndarray, magnetization: np.ndarray, bias: ArrayLike) -> np.ndarray:
+def centre(overlap: np.ndarray, magnetization: np.ndarray | float, bias: ArrayLike) -> np.ndarray:
     """Σ(ξ_i − a) s_i / Σ(ξ_i − a) ξ_i, from the plain overlap, the mean of s and the mean a of ξ.
 
     It is 1 on the pattern and 0 on a silent state, whose plain overlap with a sparse pattern is

@@ -1,7 +1,8 @@
-"""Means of correlated series, with error bars."""
+"""Error bars: on the means of correlated series, and on counts."""
 
 import warnings
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +12,7 @@ from spinnet._checks import check_finite, check_numbers
 # In units of τ: the shortest series, and the least data in all, from which τ can be trusted.
 _SHORTEST_SERIES = 20
 _LEAST_DATA = 100
+_Z_95 = 1.959964
 
 
 class ShortSeriesWarning(UserWarning):
@@ -90,3 +92,18 @@ def _integrated_time(rho: np.ndarray, size: int) -> float:
     tau = np.minimum.accumulate(pairs).clip(min=0).sum() - 0.5
     # Noise must not take the error of a nearly alternating series to zero.
     return max(float(tau), 0.5 / max(np.log10(size), 1))
+
+
+def binomial_error(fraction: ArrayLike, trials: int) -> Any:
+    """√(f(1 − f)/N). It is 0 when all trials agree, which the interval allows for."""
+    f = np.asarray(fraction)
+    return np.sqrt(f * (1 - f) / trials)[()]
+
+
+def binomial_interval(fraction: ArrayLike, trials: int) -> np.ndarray:
+    """Wilson's 95% interval for a probability: (...) -> (..., 2)."""
+    f, prior = np.asarray(fraction), _Z_95**2 / trials
+    width = np.sqrt(prior * (f * (1 - f) + prior / 4))
+    # Each end is written as a product of roots, so that f = 0 and f = 1 give exactly 0 and 1.
+    low, high = (x * x / (x + prior / 2 + width) for x in (f, 1 - f))
+    return np.stack([low, 1 - high], axis=-1)

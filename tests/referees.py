@@ -83,6 +83,14 @@ def _network(rule, caching):
     return build
 
 
+def _on_graph(rule):
+    def build(n):
+        graph = sn.graphs.erdos_renyi(n, 0.7 * (n - 1) if n > 3 else n - 1, seed=1)
+        return sn.Hopfield(sn.random_patterns(2, n, activity=0.4, seed=5), rule=rule, graph=graph)
+
+    return build
+
+
 STORAGES = {
     "dense int8": _matrix([-2, -1, 1], 0.25, dense=True),
     "dense int16": _matrix([-301, -2, 1, 200], 0.002, dense=True),
@@ -94,4 +102,7 @@ STORAGES = {
     "hebb cached": _network("hebb", caching=True),
     "projector patterns": _network("pseudo-inverse", caching=False),
     "projector cached": _network("pseudo-inverse", caching=True),
+    "covariance patterns": _network(sn.rules.covariance(activity=0.4), caching=False),
+    "covariance cached": _network(sn.rules.covariance(activity=0.4), caching=True),
+    "hebb on a graph": _on_graph("hebb"),
 }

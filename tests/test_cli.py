@@ -20,6 +20,7 @@ def pictures(tmp_path, monkeypatch):
         Image.fromarray(picture > 0).save(f"{name}.png")
     Image.fromarray(sn.corrupt(PICTURES[1], 0.1, seed=1) > 0).save("cue.png")
     Image.fromarray(PICTURES[0].T > 0).save("tall.png")
+    np.savetxt("g.csv", sn.random_patterns(30, 30, seed=1) > 0, "%d", ",")
 
 
 def spinnet(line):
@@ -39,6 +40,25 @@ def test_capacity_prints_theory_and_never_overwrites_unasked(capsys):
         assert spinnet(f"capacity -n 50 100 -T 0.5 --samples 2 --seed {seed}") == 0
     assert "0.0588" in capsys.readouterr().out
     assert [sn.io.load(f"{stem}.nc").attrs["seed"] for stem in ("capacity", "capacity-2")] == [1, 2]
+
+
+def test_modularity_writes_what_the_library_gives(capsys):
+    assert (
+        spinnet("modularity -n 64 --modules 2 2 --degree 9 -r 0 1 -p 2 -T 0 1 --samples 2 --seed 1")
+        == 0
+    )
+    expected = sn.studies.modularity(64, (2, 2), 9, [0, 1], 2, 2, T=[0, 1], seed=1)
+    xr.testing.assert_identical(sn.io.load("modularity.nc"), expected)
+    assert f"{float(expected['v_global'][0, 1, 0].mean()):.3f}" in capsys.readouterr().out
+
+
+def test_basins_takes_a_users_graph_and_several_rules():
+    assert (
+        spinnet("basins --graph g.csv --symmetrize --rule hebb storkey --samples 1 --seed 1") == 0
+    )
+    graph = sn.io.read_graph("g.csv").symmetrized()
+    expected = sn.studies.basins(samples=1, rule=["hebb", "storkey"], graph=graph, seed=1)
+    xr.testing.assert_identical(sn.io.load("basins.nc"), expected)
 
 
 def test_recall_picks_a_rule_that_holds_pictures(capsys):
@@ -69,6 +89,10 @@ def test_recall_takes_the_first_ten_of_mnist(data_folder, capsys):
         ("phase-diagram -n 1000000000", "GB"),
         ("capacity --rule oja", "unknown rule"),
         ("capacity --out a.png/x", "cannot write"),
+        ("basins --graph g.csv", "add --symmetrize"),
+        ("basins --graph g.csv --symmetrize -n 40", "30 nodes, but there are 40 spins"),
+        ("basins --graph g.csv --symmetrize --rule dreaming", "not defined on a graph"),
+        ("modularity --modules 7", "do not divide"),
         ("recall missing.png", "missing.png"),
         ("recall a.png tall.png", "same size"),
         ("recall a.png --cue tall.png", "same size"),

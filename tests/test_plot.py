@@ -55,6 +55,15 @@ def test_recall_shows_three_pictures_a_cue_and_names_as_text(ax):
     assert np.array_equal(ax.images[4].get_array().ravel()[:23], result["start"][1])
 
 
+def test_modularity_has_a_curve_for_each_p_and_marks_the_critical_ratio(ax):
+    result = sn.studies.modularity(64, 2, 9, [1, 0.1], [3, 1], 2, 20, seed=1)
+    points = sn.plot.modularity(result, ax, show="v_module").containers[0][0]
+    assert np.allclose(points.get_ydata(), result["v_module"].sel(p=3).mean("sample")[::-1])
+    assert [curve.get_label() for curve in ax.containers] == ["$p$ = 3", "$p$ = 1"]
+    assert ax.lines[-1].get_xdata()[0] == 31 / 32
+    assert len(sn.plot.modularity(result.sel(p=1), ax).containers) == 3
+
+
 def test_the_wrong_result_is_named(phases):
     with pytest.raises(ValueError, match=r"studies\.capacity"):
         sn.plot.capacity(phases)

@@ -18,3 +18,22 @@ def heat_bath(J: np.ndarray, s: np.ndarray, T: float, sweeps: int) -> None:
             step, row = np.float32(2) * s[site], J[site]
             for other in range(s.size):
                 h[other] += step * row[other]
+
+
+@njit
+def descent(starts: np.ndarray, neighbours: np.ndarray, J: np.ndarray, states: np.ndarray) -> None:
+    """Sweeps in random permutations at T = 0, in place, on whole-number couplings in CSR form."""
+    for s in states:
+        h = np.zeros(s.size, np.int32)
+        for site in range(s.size):
+            for bond in range(starts[site], starts[site + 1]):
+                h[site] += J[bond] * s[neighbours[bond]]
+        flips = 1
+        while flips:
+            flips = 0
+            for site in np.random.permutation(s.size):  # noqa: NPY002
+                if s[site] * h[site] < 0:
+                    s[site], flips = -s[site], flips + 1
+                    step = 2 * s[site]
+                    for bond in range(starts[site], starts[site + 1]):
+                        h[neighbours[bond]] += step * J[bond]

@@ -4,10 +4,16 @@ import sys
 from collections.abc import Sequence
 
 from spinnet import __version__
-from spinnet.cli import capacity, phase_diagram, recall
+from spinnet.cli import basins, capacity, modularity, phase_diagram, recall
 from spinnet.cli.options import Parser, add_common_options
 
-_COMMANDS = {"phase-diagram": phase_diagram, "capacity": capacity, "recall": recall}
+_COMMANDS = {
+    "phase-diagram": phase_diagram,
+    "capacity": capacity,
+    "recall": recall,
+    "basins": basins,
+    "modularity": modularity,
+}
 _MISTAKE, _INTERRUPTED = 2, 130
 
 

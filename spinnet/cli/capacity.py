@@ -3,7 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 import spinnet as sn
-from spinnet.cli.options import add_network_options, add_temperatures, add_values, given
+from spinnet.cli.networks import add_network_options, network_files, network_options
+from spinnet.cli.options import add_temperatures, add_values, given
 from spinnet.cli.output import Output, numbers, print_table, with_errors
 
 
@@ -14,8 +15,10 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    output = Output(options)
-    result = sn.studies.capacity(**given(options, "n", "T", "samples", "sweeps", "rule"))
+    output = Output(options, network_files(options))
+    result = sn.studies.capacity(
+        **given(options, "n", "T", "samples", "sweeps", "rule"), **network_options(options)
+    )
     with output.figure(result, (6.4, 4.8)) as figure:
         sn.plot.capacity(result, figure.subplots())
 

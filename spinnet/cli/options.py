@@ -35,20 +35,23 @@ def add_temperatures(parser: ArgumentParser) -> None:
     add_values(parser, "-T", "--T", "--temperature", help="temperatures")
 
 
-def add_network_options(parser: ArgumentParser) -> None:
+def add_run_options(parser: ArgumentParser) -> None:
     parser.add_argument("--samples", type=int, help="networks at each point")
     parser.add_argument("--sweeps", type=int, help="the length of a run above T = 0")
-    parser.add_argument("--rule", help="the learning rule; by default hebb")
 
 
 def given(options: Namespace, *names: str) -> dict[str, Any]:
     """The options that were given, as keywords, so that the library's defaults serve the rest."""
     found = {name: getattr(options, name) for name in (*names, "seed", "threads")}
     return {
-        name: [number for part in value for number in part] if isinstance(value, list) else value
+        name: _flat(value) if isinstance(value, list) else value
         for name, value in found.items()
         if value is not None
     }
+
+
+def _flat(parts: list[Any]) -> list[Any]:
+    return [item for part in parts for item in (part if isinstance(part, list) else [part])]
 
 
 def _values(text: str) -> list[float]:

@@ -4,7 +4,7 @@ import os
 from argparse import Namespace
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from itertools import count
+from itertools import count, product
 from pathlib import Path
 from typing import Any
 
@@ -56,6 +56,17 @@ def print_table(columns: Mapping[str, Iterable[str]]) -> None:
     widths = [max(map(len, column)) for column in cells]
     for row in zip(*cells, strict=True):
         print("  ".join(cell.rjust(width) for cell, width in zip(row, widths, strict=True)))
+
+
+def print_means(values: Any, rows: str) -> None:
+    """Means over "sample", with a column for each point of the axes other than `rows`."""
+    mean, error = sn.studies.mean_and_error(values.transpose(..., rows, "sample"))
+    columns, others = {rows: numbers(mean[rows], ".4g")}, mean.dims[:-1]
+    for place in product(*map(range, mean.shape[:-1])):
+        point = [(name, mean[name].values[k]) for name, k in zip(others, place, strict=True)]
+        words = [value if isinstance(value, str) else f"{name}={value:g}" for name, value in point]
+        columns[" ".join(words) or values.name] = with_errors(mean[place], error[place])
+    print_table(columns)
 
 
 def numbers(values: Any, style: str = "g") -> list[str]:

@@ -3,7 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 import spinnet as sn
-from spinnet.cli.options import add_network_options, add_temperatures, add_values, given
+from spinnet.cli.networks import add_network_options, network_files, network_options
+from spinnet.cli.options import add_temperatures, add_values, given
 from spinnet.cli.output import Output, numbers, print_table
 
 _ROWS, _COLUMNS = 10, 7
@@ -17,9 +18,9 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    output = Output(options)
+    output = Output(options, network_files(options))
     result = sn.studies.phase_diagram(
-        **given(options, "n", "alpha", "T", "samples", "sweeps", "rule")
+        **given(options, "n", "alpha", "T", "samples", "sweeps", "rule"), **network_options(options)
     )
     with output.figure(result, (11.5, 4.8)) as figure:
         for ax, show in zip(figure.subplots(1, 2), ("overlap", "q"), strict=True):

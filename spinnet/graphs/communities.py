@@ -80,24 +80,34 @@ def layered(
     return _with_modules(draw_blocks(bands, degree, r, generator(seed, "layered")), modules)
 
 
-def critical_ratio(n: int, modules: int) -> float:
-    """r_c = (m − 1)/(n − m), at which a node has as many edges inside its module as out of it."""
-    n = check_count(n, "n", 1)
-    m = equal_share(n, check_count(modules, "modules", 2), "modules")
-    return (m - 1) / (n - m)
+def critical_ratio(n: int, modules: int | Sequence[int]) -> float:
+    """r_c = (m − 1)/(n − m), at which a node has as many edges inside its module as out of it.
+
+    With the branchings of `hierarchical`, it is the r that does this for the smallest modules.
+    """
+    branchings = check_counts(modules, "modules")
+    check_count(math.prod(branchings), "modules", 2)
+    sizes = _group_sizes(check_count(n, "n", 1), branchings)
+    # The polynomial has one change of sign, and so one positive root.
+    roots = np.roots([*np.diff(sizes)[::-1], 1 - sizes[0]])
+    return float(roots[roots.imag == 0].real.max())
 
 
 def _nested(
     n: int, branchings: list[int], degree: float, r: float, rng: np.random.Generator
 ) -> Graph:
     n, degree = _check_scale(n, degree, bands=len(branchings) + 1)
-    modules = math.prod(branchings)
-    sizes = [equal_share(n, modules, "modules")]
+    bands = _nested_bands(n, _group_sizes(n, branchings))
+    matrix = draw_blocks(bands, degree, check_amount(r, "r"), rng)
+    return _with_modules(matrix, math.prod(branchings))
+
+
+def _group_sizes(n: int, branchings: list[int]) -> list[int]:
+    """From the smallest modules up to the whole."""
+    sizes = [equal_share(n, math.prod(branchings), "modules")]
     for branching in reversed(branchings):
         sizes.append(sizes[-1] * branching)
-    return _with_modules(
-        draw_blocks(_nested_bands(n, sizes), degree, check_amount(r, "r"), rng), modules
-    )
+    return sizes
 
 
 def _nested_bands(n: int, sizes: list[int]) -> list[Band]:

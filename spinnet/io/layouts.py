@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import xarray as xr
 
-from spinnet.dynamics import Relaxation, Run
+from spinnet.basins import Census, Profile, Radius, Volume
+from spinnet.dynamics import Passage, Relaxation, Run
 from spinnet.graphs import Graph
 from spinnet.io import model_layouts as models
 from spinnet.models import DenseMemory, Hopfield, Ising
@@ -66,6 +67,20 @@ _LAYOUTS = {
     "ising": Layout(Ising, models.write_ising, models.read_ising),
     "dense_memory": Layout(DenseMemory, models.write_dense_memory, models.read_dense_memory),
     "relaxation": _result(Relaxation, states="spin", sweeps="", period=""),
+    "passage": _result(Passage, times="replica", censored="replica"),
+    "volume": _result(
+        Volume, stored="pattern", reversed="pattern", times="sweep", modules_settled="modules"
+    ),
+    "profile": _result(
+        Profile, cue_overlap="cue", pattern="trial", retrieved="cue trial", overlaps="cue trial"
+    ),
+    "radius": _result(Radius, radii="trial", held="trial", pattern="trial"),
+    "census": _result(
+        Census,
+        states="attractor spin",
+        **dict.fromkeys(["energy", "counts", "period", "kind"], "attractor"),
+        **dict.fromkeys(["overlaps", "components"], "attractor pattern"),
+    ),
     "run": _result(
         Run,
         states="replica spin",

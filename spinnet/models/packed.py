@@ -36,9 +36,9 @@ class PackedPatterns:
         """Each pattern's mean spin (p,)."""
         return 2 * np.bitwise_count(self.by_pattern).sum(axis=0) / self.n - 1
 
-    def row(self, index: int) -> np.ndarray:
-        """One pattern (n,), as int8."""
-        return from_bits(self.by_pattern.T[index : index + 1], self.n, np.int8)[0]
+    def rows(self, numbers: np.ndarray | list[int]) -> np.ndarray:
+        """Some of the patterns (k, n), as int8."""
+        return from_bits(self.by_pattern.T[numbers], self.n, np.int8)
 
     def unpack(self, dtype: DTypeLike) -> np.ndarray:
         require_memory(

@@ -1,6 +1,17 @@
 """Results as pictures. Each function draws on `ax`, or on a new figure, and returns the Axes."""
 
+from spinnet.plot.basin_curves import basins, damage, modularity, profile
 from spinnet.plot.memories import energy, recall
 from spinnet.plot.phases import capacity, overlap, phase_diagram
 
-__all__ = ["capacity", "energy", "overlap", "phase_diagram", "recall"]
+__all__ = [
+    "basins",
+    "capacity",
+    "damage",
+    "energy",
+    "modularity",
+    "overlap",
+    "phase_diagram",
+    "profile",
+    "recall",
+]

@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from spinnet._checks import check_count, check_non_negative
+
 DIGITS = 12
 
 
@@ -28,6 +30,14 @@ def check_axis(values: Any, name: str) -> np.ndarray:
     if len(distinct) < len(axis):
         raise ValueError(f"{name} lists {distinct[counts.argmax()]} more than once")
     return axis
+
+
+def non_negative_axis(values: Any, name: str, *, finite: bool = False) -> np.ndarray:
+    return check_non_negative(check_axis(values, name), name, finite=finite)
+
+
+def count_axis(values: Any, name: str, minimum: int) -> list[int]:
+    return [check_count(value, name, minimum) for value in check_axis(values, name)]
 
 
 def label(value: float | str) -> str:

@@ -43,14 +43,18 @@ class Ensemble:
         """Refuse a study at once if its largest network cannot fit, and not when it gets there."""
         require_memory(1.5 * p * n, f"{p:,} patterns of {n:,} spins", "use a smaller n or load")
 
-    def draw(self, p: int, n: int, rng: np.random.Generator) -> Hopfield:
+    def wire(self, n: int, rng: np.random.Generator) -> Graph | None:
+        return as_undirected(self.graph(n, seed=rng), n) if callable(self.graph) else self.graph
+
+    def draw(
+        self, p: int, n: int, rng: np.random.Generator, graph: Graph | None = None
+    ) -> Hopfield:
         make = self.patterns or partial(random_patterns, dtype=np.int8)
         patterns = make(p, n, seed=rng)
         if np.shape(patterns) != (p, n):
             raise ValueError(f"patterns({p}, {n}) must have that shape, not {np.shape(patterns)}")
-        graph = self.graph(n, seed=rng) if callable(self.graph) else self.graph
         # A study overloads its networks on purpose, and its result shows what they lose.
-        return Hopfield(patterns, rule=self.rule, graph=graph, warn=False)
+        return Hopfield(patterns, rule=self.rule, graph=graph or self.wire(n, rng), warn=False)
 
     @property
     def attrs(self) -> dict[str, str]:

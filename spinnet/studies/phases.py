@@ -4,11 +4,11 @@ import numpy as np
 import xarray as xr
 from numpy.typing import ArrayLike
 
-from spinnet._checks import check_count, check_non_negative
+from spinnet._checks import check_count
 from spinnet._seeds import Seed
 from spinnet.graphs.graph import GraphLike
 from spinnet.models.learning import RuleLike
-from spinnet.studies.axes import check_axis
+from spinnet.studies.axes import non_negative_axis
 from spinnet.studies.networks import Ensemble, PatternMaker, pattern_count
 from spinnet.studies.retrieval import LEAST_SWEEPS, start_on_pattern
 from spinnet.studies.scanning import scan
@@ -48,8 +48,8 @@ def phase_diagram(
     ensemble = Ensemble(rule, patterns, graph)
     n, sweeps = ensemble.size(n, 2000), check_count(sweeps, "sweeps", LEAST_SWEEPS)
     grid = {
-        "alpha": check_non_negative(check_axis(alpha, "alpha"), "alpha", finite=True),
-        "temperature": check_non_negative(check_axis(T, "T"), "T"),
+        "alpha": non_negative_axis(alpha, "alpha", finite=True),
+        "temperature": non_negative_axis(T, "T"),
     }
     ensemble.check_size(pattern_count(grid["alpha"].max(), n), n)
 

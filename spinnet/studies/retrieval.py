@@ -23,7 +23,7 @@ class Retrieval(NamedTuple):
 def start_on_pattern(
     net: Hopfield, index: int, T: float, sweeps: int, rng: np.random.Generator
 ) -> Retrieval:
-    pattern = start = net.packed.row(index)
+    pattern = start = net.packed.rows([index])[0]
     if T == 0:
         # The sweeps that follow toss a coin at ties: a network without couplings holds nothing.
         start = relax(net, pattern, max_sweeps=ENDLESS, seed=rng).states

@@ -12,6 +12,7 @@ from spinnet._memory import require_memory
 from spinnet._seeds import Seed, generator, resolve_seed
 from spinnet._threads import Monitor, run_tasks
 from spinnet.studies.axes import check_axis, label
+from spinnet.studies.blas import one_blas_thread
 
 _RESERVED = ("sample", "rng")
 _BYTES_PER_RESULT = 400  # a dict and its arrays, until they are gathered
@@ -37,7 +38,7 @@ def scan(
     ----------
     function : callable
         Returns {name: number or array}, with the same names and shapes at every point. Pass `rng`
-        as the `seed` of whatever it calls. It runs on several threads at once.
+        as the `seed` of whatever it calls. It runs on several threads at once, and BLAS on one.
     grid : {name: values}
         Numbers or strings. Floats are rounded to 12 digits, so `.sel(T=0.3)` finds 0.1 * 3.
     samples : int
@@ -84,7 +85,8 @@ def scan(
             outcomes[index] = outcome
             monitor.done[0] += 1
 
-    run_tasks(task, count, threads, label="scan", batch=1)
+    with one_blas_thread:
+        run_tasks(task, count, threads, label="scan", batch=1)
     variables = {}
     for name, example in outcomes[0].items():
         stacked = np.array([outcomes[index][name] for index in range(count)])

@@ -7,11 +7,11 @@ import numpy as np
 import xarray as xr
 from numpy.typing import ArrayLike
 
-from spinnet._checks import check_count, check_non_negative
+from spinnet._checks import check_count
 from spinnet._seeds import Seed
 from spinnet.graphs.graph import GraphLike
 from spinnet.models.learning import RuleLike
-from spinnet.studies.axes import check_axis
+from spinnet.studies.axes import check_axis, non_negative_axis
 from spinnet.studies.networks import Ensemble, PatternMaker, pattern_count
 from spinnet.studies.retrieval import LEAST_SWEEPS, start_on_pattern
 from spinnet.studies.scanning import mean_and_error, scan
@@ -53,7 +53,7 @@ def capacity(
     ensemble = Ensemble(rule, patterns, graph)
     sizes = [ensemble.size(size, 4000) for size in ([n] if n is None else check_axis(n, "n"))]
     sweeps = check_count(sweeps, "sweeps", LEAST_SWEEPS)
-    grid = {"n": sizes, "temperature": check_non_negative(check_axis(T, "T"), "T")}
+    grid = {"n": sizes, "temperature": non_negative_axis(T, "T")}
     ensemble.check_size(
         1 if graph is not None else pattern_count(4 * _FIRST_LOAD, max(sizes)), max(sizes)
     )

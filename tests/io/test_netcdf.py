@@ -8,6 +8,7 @@ import spinnet as sn
 from referees import dense_couplings, random_couplings
 
 NET = sn.Hopfield(sn.random_patterns(3, 21, seed=1))
+GRAPH = sn.graphs.modular(21, 3, 12, 0.7, seed=1)
 
 
 @pytest.fixture
@@ -24,6 +25,11 @@ def round_trip(tmp_path):
     [
         NET,
         sn.Hopfield(NET.patterns, rule="pseudo-inverse"),
+        sn.Hopfield(NET.patterns, rule=sn.rules.dreaming(time=np.inf)),
+        sn.Hopfield(NET.patterns, rule=sn.rules.covariance(activity=0.3), graph=GRAPH),
+        sn.Hopfield(NET.patterns, rule=sn.rules.perceptron(margin=0.2), graph=GRAPH),
+        sn.Hopfield(NET.patterns, rule=lambda xi, graph: (-NET.J, xi[0])),
+        sn.damage.blur(NET, 0.5, seed=1),
         sn.Ising(random_couplings(5, 1).astype(np.float32), h=np.arange(5)),
         sn.Ising.from_edges([0, 1], [1, 3], [0.1, -2], n=6),
         sn.Ising.from_edges([], [], [], h=[1.5]),
@@ -41,9 +47,35 @@ def test_a_model_comes_back_whole(model, round_trip):
     assert np.array_equal(loaded.h, model.h)
 
 
+def test_a_graph_keeps_its_names_and_modules(round_trip):
+    names = [("row", (0, 1)), 7, "007"]
+    graph = sn.graphs.Graph([[0, 2, 0], [1, 0, 0], [0, -1, 0]], ["b", "b", "a"], names)
+    loaded = round_trip(graph)
+    assert (loaded.names, loaded.module_names, loaded.directed) == (graph.names, ("a", "b"), True)
+    assert loaded.modules.tolist() == [1, 1, 0]
+    assert (loaded.adjacency != graph.adjacency).nnz == 0
+
+
+def test_a_loaded_network_remembers_how_it_learned(round_trip):
+    hard = sn.Hopfield(NET.patterns, rule=sn.rules.perceptron(margin=9), graph=GRAPH, warn=False)
+    assert round_trip(hard).shortfall == hard.shortfall is not None
+    assert np.array_equal(round_trip(hard).graph.modules, GRAPH.modules)
+    longer = round_trip(sn.Hopfield(NET.patterns[:2], rule="storkey")).extended(NET.patterns[2])
+    assert np.array_equal(longer.J, sn.Hopfield(NET.patterns, rule="storkey").J)
+    dense = round_trip(sn.DenseMemory(NET.patterns, degree=5))
+    assert dense.degree == 5 and np.array_equal(dense.patterns, NET.patterns)
+
+
 @pytest.mark.parametrize(
     "make",
     [
+        lambda: sn.first_passage(NET, 0.9, NET.patterns[0], 0.5, 20, replicas=3),
+        lambda: sn.basins.volume(NET, 20, clamp=np.arange(21) < 2),
+        lambda: sn.basins.volume(sn.Hopfield(NET.patterns, graph=GRAPH), 20, T=0.1),
+        lambda: sn.basins.profile(NET, [0.3, 1], 3),
+        lambda: sn.basins.radius(NET, 3),
+        lambda: sn.basins.census(NET, 50),
+        lambda: sn.basins.census(sn.Ising(NET.J), 5, max_sweeps=0, seed=1),
         lambda: sn.sample(NET, 0.5, 6, replicas=2, record=("overlaps", "history"), seed=2**100),
         lambda: sn.sample(NET, np.inf, 0),
         lambda: sn.relax(NET, NET.patterns[0]),
@@ -69,6 +101,9 @@ def test_a_loaded_run_goes_on_as_the_original(round_trip):
     [
         lambda: sn.studies.phase_diagram(50, 0.1, [0, np.inf], 2),
         lambda: sn.studies.capacity(50, 0, 1),
+        lambda: sn.studies.basins(30, 0.1, 1, starts=5, trials=2),
+        lambda: sn.studies.modularity(32, (2, 2), 6, [0, 0.5], 2, 1, 5, T=[0, 0.1]),
+        lambda: sn.studies.damage("clip", 1, 30, 0.1, 1),
         lambda: sn.studies.recall(NET.patterns).assign_attrs(kind=None, note={"by": ["é", True]}),
         lambda: sn.scan(lambda rng, a, b: {"x": b}, {"a": ["NA", "007", ""], "b": [True, False]}),
     ],

@@ -1,0 +1,96 @@
+"""Run many starts to their ends, a batch at a time, in memory that does not grow with them."""
+
+import threading
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from spinnet._checks import check_choice, check_count, check_temperature
+from spinnet._seeds import generator
+from spinnet._spins import signs
+from spinnet._threads import Monitor, run_tasks
+from spinnet.dynamics import relax, sample
+from spinnet.kernels.relaxation import TYPICAL_SWEEPS
+from spinnet.models import Model
+
+Found = TypeVar("Found")
+
+_COLD_OPTIONS = ("T", "sweeps", "order", "ties", "clamp", "max_sweeps")
+_WARM_OPTIONS = ("T", "sweeps", "order", "update", "clamp")
+_MOST_RECORDS = 25
+_SMALL_BATCH, _LARGE_BATCH = 1 << 14, 1 << 17  # in spins
+_LEAST_BATCHES = 16
+
+
+class Ends(NamedTuple):
+    states: np.ndarray  # (k, n) int8; above T = 0, the sign of the mean of `records`
+    records: np.ndarray  # (records, k, n): states from the second half of a run, or its end
+    sweeps: np.ndarray  # (k,): to reach a fixed point, or −1 if none was reached
+    period: np.ndarray  # (k,), as in `relax`
+
+
+class Settling:
+    """A model with the dynamics that a measurement uses: `relax` at T = 0, and `sample` above."""
+
+    def __init__(self, model: Model, options: Mapping[str, Any]) -> None:
+        self.model, self.T = model, check_temperature(options.get("T", 0.0))
+        self.sweeps = check_count(options.get("sweeps", 100), "sweeps", 2)
+        allowed = _WARM_OPTIONS if self.T else _COLD_OPTIONS
+        for name in options:
+            check_choice(name, f"option at T = {self.T:g}:", allowed)
+        self.options = {k: v for k, v in options.items() if k not in ("T", "sweeps")}
+
+    @property
+    def description(self) -> dict[str, Any]:
+        """For a result."""
+        options = {name: np.asarray(value).tolist() for name, value in self.options.items()}
+        return {"T": self.T, **({"sweeps": self.sweeps} if self.T else {}), **options}
+
+    def run(self, starts: np.ndarray, rng: np.random.Generator) -> Ends:
+        if self.T == 0:
+            end = relax(self.model, starts, seed=rng, dtype=np.int8, **self.options)
+            sweeps = np.where(end.converged, end.sweeps, -1)
+            return Ends(end.states, end.states[None], sweeps, end.period)
+        records = min(_MOST_RECORDS, (self.sweeps // 2 - 1) | 1)  # odd, so that no mean is 0
+        every = self.sweeps // 2 // records
+        history = sample(
+            self.model, self.T, records * every, burn_in=self.sweeps - records * every, every=every,
+            start=starts, record="history", seed=rng, **self.options,
+        ).history  # fmt: skip
+        assert history is not None
+        never = np.zeros(len(starts), np.int64)
+        return Ends(signs(history.sum(axis=0) > 0), history, never - 1, never)
+
+    def in_batches(
+        self,
+        count: int,
+        work: Callable[[slice, np.random.Generator], Found],
+        keep: Callable[[slice, Found], None],
+        seed: int,
+        threads: int | None,
+        label: str,
+        width: int = 0,
+    ) -> None:
+        """Call `work` on threads for slices of `range(count)`, and `keep` on one thread at a time.
+
+        `width` is the most numbers that `work` holds for each start, if that is over n.
+        """
+        n = self.model.n
+        rows = max(count // _LEAST_BATCHES, _SMALL_BATCH // n)
+        rows = max(1, min(rows, _LARGE_BATCH // n, 8 * _LARGE_BATCH // max(width, 1)))
+        lock = threading.Lock()
+
+        def task(batches: slice, monitor: Monitor) -> None:
+            for batch in range(batches.start, batches.stop):
+                items = slice(batch * rows, min((batch + 1) * rows, count))
+                found = work(items, generator(seed, f"{label} {batch}"))
+                with lock:
+                    keep(items, found)
+                monitor.done[0] += 1
+
+        sweep = count * self.model.engine.sweep_seconds
+        run_tasks(
+            task, -(-count // rows), threads, label=label, batch=1,
+            seconds=sweep * (self.sweeps if self.T else TYPICAL_SWEEPS), at_worst=sweep * 1000,
+        )  # fmt: skip

@@ -1,0 +1,28 @@
+"""Keep NumPy's matrix products from starting threads that compete with a scan's own."""
+
+import threading
+from contextlib import ExitStack
+
+from threadpoolctl import threadpool_limits
+
+
+class _OneThread:
+    """The limit is the whole process's, so it lasts until the last of several scans has ended."""
+
+    def __init__(self) -> None:
+        self._lock, self._scans, self._limit = threading.Lock(), 0, ExitStack()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._scans:
+                self._limit.enter_context(threadpool_limits(1, "blas"))
+            self._scans += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._scans -= 1
+            if not self._scans:
+                self._limit.close()
+
+
+one_blas_thread = _OneThread()

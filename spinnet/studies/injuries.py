@@ -1,0 +1,71 @@
+"""Recall as synapses are cut, blurred or clipped."""
+
+import numpy as np
+import xarray as xr
+from numpy.typing import ArrayLike
+
+from spinnet._checks import check_choice, check_fraction
+from spinnet._seeds import Seed
+from spinnet.basins import profile
+from spinnet.damage import blur, clip, cut
+from spinnet.graphs.graph import GraphLike
+from spinnet.models.learning import RuleLike
+from spinnet.studies.axes import non_negative_axis
+from spinnet.studies.networks import Ensemble, PatternMaker, pattern_count
+from spinnet.studies.scanning import scan
+
+_INJURIES = {"cut": (cut, 1), "blur": (blur, 5), "clip": (clip, 1)}  # and their default ranges
+
+
+def damage(
+    kind: str = "cut",
+    amount: ArrayLike | None = None,
+    n: int | None = None,
+    alpha: ArrayLike = (0.02, 0.05, 0.1),
+    samples: int = 4,
+    *,
+    noise: float = 0.1,
+    trials: int = 32,
+    T: float = 0.0,
+    sweeps: int = 100,
+    rule: RuleLike = "hebb",
+    patterns: PatternMaker | None = None,
+    graph: GraphLike = None,
+    seed: Seed = None,
+    threads: int | None = None,
+) -> xr.Dataset:
+    """Injure a network by each `amount`, and recall from cues with this share of wrong spins.
+
+    `kind` names a function of `spinnet.damage`: "cut", "blur" or "clip". All amounts injure the
+    same networks. `rule`, `patterns` and `graph` are as in `phase_diagram`; n is by default 1000.
+
+    Returns
+    -------
+    xarray.Dataset on (alpha, amount, sample)
+        "overlap": the mean final overlap. "retrieval": the share of cues that end above 0.95.
+    """
+    injure, most = _INJURIES[check_choice(kind, "kind", _INJURIES)]
+    ensemble, cue = Ensemble(rule, patterns, graph), 1 - 2 * check_fraction(noise, "noise")
+    size, amounts = ensemble.size(n, 1000), np.linspace(0, most, 21) if amount is None else amount
+    grid = {
+        "alpha": non_negative_axis(alpha, "alpha", finite=True),
+        "amount": non_negative_axis(amounts, "amount", finite=True),
+    }
+    ensemble.check_size(pattern_count(grid["alpha"].max(), size), size)
+
+    def measure(rng: np.random.Generator, alpha: float, amount: float) -> dict[str, float]:
+        net = injure(ensemble.draw(pattern_count(alpha, size), size, rng), amount, seed=rng)
+        found = profile(net, cue, trials, T=T, sweeps=sweeps, seed=rng)
+        return {"overlap": found.final_overlap[0], "retrieval": found.probability[0]}
+
+    result = scan(measure, grid, samples=samples, common="amount", seed=seed, threads=threads)
+    return result.assign_attrs(
+        ensemble.attrs,
+        study="damage",
+        kind=kind,
+        n=size,
+        noise=noise,
+        trials=trials,
+        T=T,
+        sweeps=sweeps,
+    )
