@@ -1,4 +1,4 @@
-"""Six patterns on modular, hierarchical and layered networks, and the modular one when it is warm."""
+"""Six patterns on modular, hierarchical and layered networks, and at several temperatures."""
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -12,13 +12,13 @@ wirings = {
     "8 modules": {},
     "hierarchy 2 × 4": {"modules": (2, 4)},
     "hierarchy 2 × 2 × 2": {"modules": (2, 2, 2)},
-    "8 modules of 4 layers": {"layers": 4, "layer_ratio": 0.8},
+    "8 modules of 4 layers": {"layers": 4, "layer_ratio": 0.2},
 }
 cold = [
-    sn.studies.modularity(degree=100, starts=size(300, 5), **options, **w) for w in wirings.values()
+    sn.studies.modularity(degree=64, starts=size(300, 5), **options, **w) for w in wirings.values()
 ]
 cold = xr.concat(cold, "wiring", combine_attrs="drop").assign_coords(wiring=list(wirings))
-warm = sn.studies.modularity(degree=100, T=[0, 0.2, 0.4, 0.6], starts=size(40, 2), **options)
+warm = sn.studies.modularity(degree=64, T=[0, 0.2, 0.4, 0.6], starts=size(40, 2), **options)
 
 figure, (left, right) = plt.subplots(1, 2, figsize=(11, 4.5), layout="constrained")
 sn.plot.modularity(cold, left).set_title("$T$ = 0")

@@ -4,12 +4,14 @@ import multiprocessing
 import sys
 import threading
 import time
+import types
 
 import numpy as np
 import pytest
 
 import spinnet as sn
 from spinnet._threads import run_tasks
+from spinnet.graphs.adjacency import is_networkx
 
 NET = sn.Hopfield(sn.random_patterns(10, 200, seed=1))
 
@@ -48,3 +50,10 @@ def test_the_progress_bar_shows_in_a_terminal_and_not_in_a_log(terminal, monkeyp
     monkeypatch.setattr(sys, "stderr", stream)
     run_tasks(lambda items, monitor: time.sleep(1.5), 1, 1, label="waiting")
     assert ("waiting" in stream.getvalue()) == terminal
+
+
+def test_a_library_that_another_thread_is_still_importing_does_no_harm(monkeypatch):
+    for name in "scipy.sparse", "networkx":
+        monkeypatch.setitem(sys.modules, name, types.ModuleType(name))
+    assert sn.Ising([[0, 1], [1, 0]]).energy([1, 1]) == -1
+    assert not is_networkx(np.ones((2, 2)))

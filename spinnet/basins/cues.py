@@ -105,6 +105,7 @@ def profile(
     A cue of overlap m is a pattern with round(n(1 − m)/2) random spins flipped. It is retrieved if
     it ends with an overlap above `threshold` with that pattern. The trials are shared evenly among
     the patterns, or among those numbered in `pattern`. `dynamics` is described in `spinnet.basins`.
+    Under `ties="random"` a spin that ends at zero field counts as half right, whatever its cue was.
     """
     judge, settling, seed = Judge(net, threshold), Settling(net, dynamics), resolve_seed(seed)
     wanted = np.atleast_1d(check_numbers(overlaps, "overlaps")).astype(np.float64)
@@ -119,7 +120,7 @@ def profile(
         point, trial = np.unravel_index(np.arange(items.start, items.stop), shape)
         targets = net.packed.rows(chosen[trial])
         cues = targets * signs(_ranks(targets.shape, rng) >= flips[point, None])
-        ends = settling.run(cues, rng)
+        ends = settling.recall(cues, rng)
         back = judge.paired_overlaps(ends.states, targets) > judge.threshold
         return back, judge.paired_overlaps(ends.records, targets).mean(axis=0)
 
@@ -156,7 +157,7 @@ def radius(
         returns, lost = np.full(len(targets), -1), np.full(len(targets), net.n // 2 + 1)
         while len(open_ := np.flatnonzero(lost - returns > 1 + net.n // _RESOLUTION)):
             tried = np.where(returns[open_] < 0, 0, (returns + lost)[open_] // 2)
-            ends = settling.run(targets[open_] * signs(ranks[open_] >= tried[:, None]), rng)
+            ends = settling.recall(targets[open_] * signs(ranks[open_] >= tried[:, None]), rng)
             back = judge.paired_overlaps(ends.states, targets[open_]) > judge.threshold
             returns[open_[back]], lost[open_[~back]] = tried[back], tried[~back]
         return returns

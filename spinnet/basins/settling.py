@@ -62,6 +62,15 @@ class Settling:
         never = np.zeros(len(starts), np.int64)
         return Ends(signs(history.sum(axis=0) > 0), history, never - 1, never)
 
+    def recall(self, cues: np.ndarray, rng: np.random.Generator) -> Ends:
+        """As `run`, with 0 for the spins left to a coin: the network is not what holds them."""
+        ends = self.run(cues, rng)
+        if self.options.get("ties") == "random":
+            tied = self.model.local_fields(ends.states) == 0
+            clamp = self.options.get("clamp")
+            ends.states[tied if clamp is None else tied & ~np.asarray(clamp)] = 0
+        return ends
+
     def in_batches(
         self,
         count: int,

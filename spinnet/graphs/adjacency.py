@@ -17,8 +17,8 @@ _BYTES_PER_NODE = 40  # row pointers, degrees, labels and scratch
 
 
 def is_networkx(graph: object) -> bool:
-    networkx = sys.modules.get("networkx")  # whoever holds one has imported it
-    return networkx is not None and isinstance(graph, networkx.Graph)
+    # Whoever holds one has imported networkx, and to the end, which another thread may not have.
+    return isinstance(graph, getattr(sys.modules.get("networkx"), "Graph", ()))
 
 
 def check_size(n: int, edges: float, bytes_per_edge: int = 0, scratch_per_node: int = 0) -> None:

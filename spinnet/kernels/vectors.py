@@ -30,7 +30,7 @@ def add_row(_: Any, fields: Any, row: Any, change: Any) -> Any:
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
         target, source = _arrays(context, builder, signature, args)
-        factor = _splat(builder, args[2], _ROW_LANES)
+        factor = splat(builder, args[2], _ROW_LANES)
         steps = builder.udiv(target.nitems, target.nitems.type(_ROW_LANES))
         with cgutils.for_range(builder, steps) as loop:
             values = _load(builder, source, loop.index, _ROW_LANES)
@@ -48,7 +48,7 @@ def signed_add(_: Any, bits: Any, values: Any, change: Any) -> Any:
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
         words, target = _arrays(context, builder, signature, args)
-        plus = _splat(builder, args[2], LANES)
+        plus = splat(builder, args[2], LANES)
         minus = builder.neg(plus)
         with cgutils.for_range(builder, words.nitems) as loop:
             steps = builder.select(_mask(builder, words, loop.index), plus, minus)
@@ -102,7 +102,7 @@ def _pair_products(builder: Any, left: Any, right: Any) -> Any:
 
 def _opaque_ones(builder: Any) -> Any:
     """If LLVM could see these ones, it would replace the multiply-add with slower selections."""
-    return _splat(builder, _opaque(builder, ir.IntType(16)(1)), LANES)
+    return splat(builder, _opaque(builder, ir.IntType(16)(1)), LANES)
 
 
 def _opaque(builder: Any, value: Any) -> Any:
@@ -137,7 +137,7 @@ def _mask(builder: Any, words: Any, step: Any) -> Any:
     return builder.bitcast(word, ir.VectorType(ir.IntType(1), LANES))
 
 
-def _splat(builder: Any, value: Any, lanes: int) -> Any:
+def splat(builder: Any, value: Any, lanes: int) -> Any:
     single = builder.insert_element(ir.VectorType(value.type, 1)(None), value, _I32(0))
     return _pick(builder, single, [0] * lanes)
 

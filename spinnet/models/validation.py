@@ -15,9 +15,10 @@ _BYTES_PER_SPIN = 48  # fields, scratch and index arrays of a sparse model
 
 
 def is_sparse(matrix: object) -> bool:
-    # Whoever holds a sparse matrix has imported SciPy; nobody else should wait for it.
-    sparse = sys.modules.get("scipy.sparse")
-    return sparse is not None and sparse.issparse(matrix)
+    # Whoever holds a sparse matrix has imported SciPy; nobody else should wait for it. Another
+    # thread may be halfway through that import.
+    issparse = getattr(sys.modules.get("scipy.sparse"), "issparse", None)
+    return issparse is not None and issparse(matrix)
 
 
 def read_only(array: Matrix) -> Matrix:

@@ -1,7 +1,6 @@
 """The radius and the volume of the basins against load, rule by rule."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import xarray as xr
@@ -12,7 +11,7 @@ from spinnet.basins import radius, volume
 from spinnet.graphs.graph import GraphLike
 from spinnet.models.learning import RULES, RuleLike
 from spinnet.studies.axes import check_axis, non_negative_axis
-from spinnet.studies.networks import Ensemble, PatternMaker, pattern_count
+from spinnet.studies.networks import Ensemble, PatternMaker, glauber_dynamics, pattern_count
 from spinnet.studies.scanning import scan
 
 LOADS = np.array([0.01, 0.02, 0.035, 0.05, 0.075, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7])
@@ -57,7 +56,7 @@ def basins(
     loads = _default_loads(ensembles[0], size) if alpha is None else alpha
     grid = {"rule": names, "alpha": non_negative_axis(loads, "alpha", finite=True)}
     ensembles[0].check_size(pattern_count(max(grid["alpha"]), size), size)
-    options: dict[str, Any] = {"T": T, "sweeps": sweeps, "threshold": threshold}
+    options = {**glauber_dynamics(T, sweeps), "threshold": threshold}
 
     def measure(rng: np.random.Generator, rule: str, alpha: float) -> dict[str, float]:
         net = ensembles[names.index(rule)].draw(pattern_count(alpha, size), size, rng)

@@ -11,7 +11,7 @@ from spinnet.damage import blur, clip, cut
 from spinnet.graphs.graph import GraphLike
 from spinnet.models.learning import RuleLike
 from spinnet.studies.axes import non_negative_axis
-from spinnet.studies.networks import Ensemble, PatternMaker, pattern_count
+from spinnet.studies.networks import Ensemble, PatternMaker, glauber_dynamics, pattern_count
 from spinnet.studies.scanning import scan
 
 _INJURIES = {"cut": (cut, 1), "blur": (blur, 5), "clip": (clip, 1)}  # and their default ranges
@@ -55,7 +55,7 @@ def damage(
 
     def measure(rng: np.random.Generator, alpha: float, amount: float) -> dict[str, float]:
         net = injure(ensemble.draw(pattern_count(alpha, size), size, rng), amount, seed=rng)
-        found = profile(net, cue, trials, T=T, sweeps=sweeps, seed=rng)
+        found = profile(net, cue, trials, seed=rng, **glauber_dynamics(T, sweeps))
         return {"overlap": found.final_overlap[0], "retrieval": found.probability[0]}
 
     result = scan(measure, grid, samples=samples, common="amount", seed=seed, threads=threads)

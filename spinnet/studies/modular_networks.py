@@ -1,7 +1,6 @@
 """Basins of attraction on modular, hierarchical and layered networks."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import xarray as xr
@@ -13,7 +12,7 @@ from spinnet.basins import volume
 from spinnet.graphs.arguments import check_counts
 from spinnet.models.learning import RuleLike
 from spinnet.studies.axes import count_axis, non_negative_axis
-from spinnet.studies.networks import Ensemble, PatternMaker
+from spinnet.studies.networks import Ensemble, PatternMaker, glauber_dynamics
 from spinnet.studies.scanning import scan
 
 RATIOS = np.array([0.001, 0.01, 0.03, 0.05, 0.07, 0.1, 0.14, 0.2, 0.3, 0.5, 1])
@@ -71,11 +70,7 @@ def modularity(
 
     def measure(rng: np.random.Generator, p: int, r: float, temperature: float) -> dict[str, float]:
         net = ensemble.draw(p, n, rng, graph=wire(r, rng))
-        dynamics: dict[str, Any] = {
-            "T": temperature,
-            "sweeps": sweeps,
-            **({} if temperature else {"ties": "random"}),
-        }
+        dynamics = glauber_dynamics(temperature, sweeps)
         found = volume(net, starts, threshold=threshold, seed=rng, **dynamics)
         return {
             "v_global": found.fraction,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -66,6 +67,11 @@ class Ensemble:
             "graph": "complete" if self.graph is None else describe(self.graph),
             "theory": "hopfield" if standard else "none",
         }
+
+
+def glauber_dynamics(T: float, sweeps: int) -> dict[str, Any]:
+    """Options for `spinnet.basins`. At T = 0, Glauber's rule tosses a coin at a tie."""
+    return {"T": T, "sweeps": sweeps, **({"ties": "random"} if T == 0 else {})}
 
 
 def pattern_count(alpha: float, n: int) -> int:

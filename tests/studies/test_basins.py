@@ -85,3 +85,9 @@ def test_recall_survives_much_damage_and_then_fails(kind, amount):
         "sample"
     )[0]
     assert (mild, severe) == (1, 0)
+
+
+def test_a_network_without_couplings_holds_nothing():
+    result = sn.studies.basins(60, 1.2, 1, rule="pseudo-inverse", seed=1)
+    assert result["held"] == result["radius"] == 0
+    assert sn.studies.damage("cut", 1, 60, 0.05, 1, seed=1)["overlap"] == 0
