@@ -7,9 +7,32 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from spinnet import basins, damage, exact, graphs, io, plot, rules, studies, theory
-    from spinnet.dynamics import Passage, Relaxation, Run, complete, first_passage, relax, sample
-    from spinnet.models import DenseMemory, Hopfield, Ising, NotStoredWarning
+    from spinnet import basins, damage, exact, graphs, io, observables, plot, rules, studies, theory
+    from spinnet.dynamics import (
+        Annealing,
+        GroundState,
+        Passage,
+        Relaxation,
+        Run,
+        Tempering,
+        anneal,
+        complete,
+        first_passage,
+        ground_state,
+        relax,
+        sample,
+        temper,
+        tune_ladder,
+    )
+    from spinnet.models import (
+        DenseMemory,
+        Hopfield,
+        Ising,
+        NotStoredWarning,
+        ferromagnet,
+        sherrington_kirkpatrick,
+        spin_glass,
+    )
     from spinnet.patterns import corrupt, random_patterns
     from spinnet.statistics import Estimate, ShortSeriesWarning, estimate
     from spinnet.studies import scan
@@ -17,10 +40,44 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 # Names load on first use, so that a script pays only for the libraries that it needs.
-_MODULES = ["basins", "damage", "exact", "graphs", "io", "plot", "rules", "studies", "theory"]
+_MODULES = [
+    "basins",
+    "damage",
+    "exact",
+    "graphs",
+    "io",
+    "observables",
+    "plot",
+    "rules",
+    "studies",
+    "theory",
+]
 _NAMES = {
-    "dynamics": ["Passage", "Relaxation", "Run", "complete", "first_passage", "relax", "sample"],
-    "models": ["DenseMemory", "Hopfield", "Ising", "NotStoredWarning"],
+    "dynamics": [
+        "Annealing",
+        "GroundState",
+        "Passage",
+        "Relaxation",
+        "Run",
+        "Tempering",
+        "anneal",
+        "complete",
+        "first_passage",
+        "ground_state",
+        "relax",
+        "sample",
+        "temper",
+        "tune_ladder",
+    ],
+    "models": [
+        "DenseMemory",
+        "Hopfield",
+        "Ising",
+        "NotStoredWarning",
+        "ferromagnet",
+        "sherrington_kirkpatrick",
+        "spin_glass",
+    ],
     "patterns": ["corrupt", "random_patterns"],
     "statistics": ["Estimate", "ShortSeriesWarning", "estimate"],
     "studies": ["scan"],

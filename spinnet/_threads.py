@@ -42,6 +42,12 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
+def usable_threads(threads: int | None) -> int:
+    """How many would work on a long job: one, if this is part of a task already."""
+    allowed = usable_cores() if threads is None else check_count(threads, "threads", 1)
+    return allowed if _nested.get() is None else 1
+
+
 def stop_if_asked() -> None:
     """For a long loop in Python, which may be running as part of a task."""
     if (_nested.get() or _UNWATCHED).stop[0]:

@@ -1,6 +1,7 @@
-"""Error bars: on the means of correlated series, and on counts."""
+"""Error bars: on the means of correlated series, on functions of means, and on counts."""
 
 import warnings
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -33,10 +34,14 @@ class Estimate:
     too_short: bool
 
     def __str__(self) -> str:
-        digits = 1 - int(np.floor(np.log10(self.error))) if self.error > 0 else None
-        style = "g" if digits is None else f".{max(digits, 0)}f"
         note = "series too short" if self.too_short else f"τ = {self.tau:.3g}"
-        return f"{self.mean:{style}} ± {self.error:{style}} ({note})"
+        return f"{with_error(self.mean, self.error)} ({note})"
+
+
+def with_error(value: float, error: float) -> str:
+    """To two digits of the error."""
+    style = f".{max(1 - int(np.floor(np.log10(error))), 0)}f" if 0 < error < np.inf else "g"
+    return f"{value:{style}} ± {error:{style}}"
 
 
 def estimate(series: ArrayLike) -> Estimate:
@@ -92,6 +97,25 @@ def _integrated_time(rho: np.ndarray, size: int) -> float:
     tau = np.minimum.accumulate(pairs).clip(min=0).sum() - 0.5
     # Noise must not take the error of a nearly alternating series to zero.
     return max(float(tau), 0.5 / max(np.log10(size), 1))
+
+
+def jackknife(
+    function: Callable[..., Any], series: Sequence[np.ndarray], blocks: np.ndarray
+) -> tuple[Any, Any]:
+    """`function` of the means of several series (count, ...), and its standard error.
+
+    `blocks` (count,) numbers the independent blocks from 0; each is left out in turn. `function`
+    must broadcast over a first axis. With a single block the error is NaN.
+    """
+    sizes = np.bincount(blocks)
+    value, rests = function(*(values.mean(axis=0, dtype=np.float64) for values in series)), []
+    if len(sizes) < 2:
+        return value, np.nan * value
+    for values in series:
+        sums = np.zeros((len(sizes), *values.shape[1:]))
+        np.add.at(sums, blocks, values)
+        rests.append(((sums.sum(axis=0) - sums).T / (len(blocks) - sizes)).T)
+    return value, np.sqrt((len(sizes) - 1) * np.var(function(*rests), axis=0))
 
 
 def binomial_error(fraction: ArrayLike, trials: int) -> Any:

@@ -12,7 +12,7 @@ import spinnet as sn
 PACKAGE = Path(sn.__file__).parent
 FLOORS = [
     ["kernels"],  # and the private modules
-    ["graphs", "patterns", "statistics", "theory"],
+    ["graphs", "observables", "patterns", "statistics", "theory"],
     ["models", "rules", "damage"],
     ["exact"],
     ["dynamics"],

@@ -1,8 +1,26 @@
 """Running a model."""
 
+from spinnet.dynamics.annealing import Annealing, anneal
 from spinnet.dynamics.completion import complete
+from spinnet.dynamics.ground_states import GroundState, ground_state
 from spinnet.dynamics.passage import Passage, first_passage
 from spinnet.dynamics.relaxation import Relaxation, relax
 from spinnet.dynamics.sampling import Run, sample
+from spinnet.dynamics.tempering import Tempering, temper, tune_ladder
 
-__all__ = ["Passage", "Relaxation", "Run", "complete", "first_passage", "relax", "sample"]
+__all__ = [
+    "Annealing",
+    "GroundState",
+    "Passage",
+    "Relaxation",
+    "Run",
+    "Tempering",
+    "anneal",
+    "complete",
+    "first_passage",
+    "ground_state",
+    "relax",
+    "sample",
+    "temper",
+    "tune_ladder",
+]

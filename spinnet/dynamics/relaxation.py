@@ -11,6 +11,7 @@ from spinnet._spins import as_spins, check_spin_dtype
 from spinnet._threads import Monitor, run_tasks
 from spinnet.dynamics.clamping import free_sites
 from spinnet.kernels.relaxation import ORDERS, TYPICAL_SWEEPS, Descent, descend
+from spinnet.kernels.sweep import rule_at
 from spinnet.models.model import Model, check_model
 
 TIES = ("keep", "up", "random")
@@ -79,7 +80,7 @@ def relax(
     seed = resolve_seed(seed)
 
     engine = model.engine
-    rule = engine.rule(0.0, tie_tilt=float(ties == "up"))
+    rule = rule_at(0.0, engine.slack, engine.whole, False, float(ties == "up"))
     key = stream_key(seed, "relax", spins)
     descent = Descent(key, ORDERS.index(order), ties == "random", max_sweeps)
     rows = spins.reshape(-1, model.n)

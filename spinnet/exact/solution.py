@@ -4,6 +4,7 @@ import math
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar
 
 import numpy as np
@@ -11,7 +12,7 @@ import numpy as np
 from spinnet._checks import check_temperature
 from spinnet._threads import Monitor, run_tasks
 from spinnet.exact.enumeration import Enumeration, enumerate_states
-from spinnet.exact.sums import Sums, add_up, find_lowest, merge
+from spinnet.exact.sums import Lowest, Sums, add_up, find_lowest, merge
 from spinnet.models.model import Model, check_model
 
 MOST_SPINS = 30
@@ -75,9 +76,7 @@ def solve(model: Model, T: float, *, threads: int | None = None) -> Solution:
         )
     states = enumerate_states(model)
     chunks = range(states.chunks)
-    lowest = _map(
-        lambda c: find_lowest(states, c), chunks, states, threads, "finding ground states"
-    )
+    lowest = _lowest_of_each_chunk(states, threads)
     ground = min(lowest, key=lambda state: state.energy)
     gaps = [state.energy - ground.energy for state in lowest]
     tolerance = states.rounding + model.n * sys.float_info.epsilon * max(abs(ground.energy), 1)
@@ -108,6 +107,25 @@ def solve(model: Model, T: float, *, threads: int | None = None) -> Solution:
         ground_energy=ground_energy,
         degeneracy=degeneracy,
     )
+
+
+def lowest_state(model: Model, threads: int | None) -> np.ndarray:
+    """One ground state (n,)."""
+    lowest = _lowest_of_each_chunk(enumerate_states(model), threads)
+    return min(lowest, key=lambda state: state.energy).state
+
+
+def enumeration_seconds(model: Model) -> float:
+    """A guess for one core, or NaN past the limit, which no time is enough for."""
+    if model.n > MOST_SPINS:
+        return math.nan
+    states = enumerate_states(model)
+    return states.seconds_per_state * states.states
+
+
+def _lowest_of_each_chunk(states: Enumeration, threads: int | None) -> list[Lowest]:
+    chunks = range(states.chunks)
+    return _map(partial(find_lowest, states), chunks, states, threads, "finding ground states")
 
 
 def _spin_moments(

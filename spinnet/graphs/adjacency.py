@@ -45,6 +45,11 @@ def from_rows(
     return matrix
 
 
+def on_edges(matrix: Adjacency, values: np.ndarray) -> Adjacency:
+    """Other values on the same edges. The two share their indices."""
+    return type(matrix)((values, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
 def check_adjacency(given: Any) -> tuple[Adjacency, bool]:
     """A copy of a user's matrix or networkx graph, and whether it is directed."""
     matrix = _to_sparse(given)

@@ -23,20 +23,36 @@ def lattice(shape: int | Sequence[int], *, periodic: bool | Sequence[bool] = Tru
     each axis. No edge is doubled, so a side of 2 gives each node one neighbor on that axis, and a
     side of 1 gives none.
     """
-    sides, wraps = check_counts(shape, "shape"), np.asarray(periodic)
+    sides = check_counts(shape, "shape")
+    return _repeated(sides, periodic, np.eye(len(sides), dtype=int))
+
+
+def triangular(shape: int | Sequence[int], *, periodic: bool | Sequence[bool] = True) -> Graph:
+    """The triangular lattice on L × L or (rows, columns) nodes, as `lattice` with one diagonal.
+
+    Node (x, y) is also joined to (x + 1, y + 1). A periodic side of 2 is open, as in `lattice`.
+    """
+    sides = check_counts(shape, "shape")
+    if len(sides) > 2:
+        raise ValueError(f"a triangular lattice has two sides, not {len(sides)}")
+    return _repeated([sides[0], sides[-1]], periodic, np.array([[1, 0], [0, 1], [1, 1]]))
+
+
+def _repeated(sides: list[int], periodic: bool | Sequence[bool], steps: np.ndarray) -> Graph:
+    """Each node joined to those that lie these steps (k, axes), of 0 or 1, ahead."""
+    wraps = np.asarray(periodic)
     if wraps.shape not in ((), (len(sides),)) or not np.isin(wraps, (0, 1)).all():
         raise ValueError(
             f"periodic must be True or False, or one of them for each of the {len(sides)} axes, "
             f"not {periodic!r}"
         )
-    n = math.prod(sides)
-    check_size(n, n * sum(side > 1 for side in sides), 32)
-    nodes, parts = np.arange(n, dtype=np.int32), []
-    for axis, wrap in enumerate(np.broadcast_to(wraps, len(sides))):
-        side = sides[axis]
-        lines = nodes.reshape(math.prod(sides[:axis]), side, -1)
-        pairs = np.stack([lines, np.roll(lines, -1, axis=1)], axis=-1)
-        parts.append(pairs[:, : side if wrap and side > 2 else side - 1].ravel())
+    n, closed = math.prod(sides), wraps.astype(bool) & (np.array(sides) > 2)
+    check_size(n, n * int((steps < sides).all(axis=1).sum()), 32)
+    nodes, parts = np.arange(n, dtype=np.int32).reshape(sides), []
+    for step in steps:
+        ahead = np.roll(nodes, -1, tuple(np.flatnonzero(step)))
+        inside = tuple(slice(length) for length in sides - step * ~closed)
+        parts.append(np.stack([nodes[inside], ahead[inside]], axis=-1).ravel())
     return trusted(from_ends(np.concatenate(parts), n))
 
 

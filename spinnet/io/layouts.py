@@ -9,7 +9,7 @@ import numpy as np
 import xarray as xr
 
 from spinnet.basins import Census, Profile, Radius, Volume
-from spinnet.dynamics import Passage, Relaxation, Run
+from spinnet.dynamics import Annealing, GroundState, Passage, Relaxation, Run, Tempering
 from spinnet.graphs import Graph
 from spinnet.io import model_layouts as models
 from spinnet.models import DenseMemory, Hopfield, Ising
@@ -59,6 +59,20 @@ def _read_result(cls: type, dataset: xr.Dataset) -> Any:
     return cls(**arrays, **dataset.attrs)
 
 
+def _recording(ladder: str) -> dict[str, str]:
+    series = {
+        "energy": "replica",
+        "magnetization": "replica",
+        "overlaps": "replica reference",
+        "history": "replica spin",
+        "q": "pair",
+        "link_overlap": "pair",
+        "q_waves": "pair wave",
+    }
+    axes = {name: f"record {ladder} {last}" for name, last in series.items()}
+    return {"states": f"{ladder} replica spin", **axes}
+
+
 # The names are part of the file format. A subclass comes before its base.
 _LAYOUTS = {
     "study": Layout(xr.Dataset, xr.Dataset.copy, xr.Dataset.copy),
@@ -81,12 +95,16 @@ _LAYOUTS = {
         **dict.fromkeys(["energy", "counts", "period", "kind"], "attractor"),
         **dict.fromkeys(["overlaps", "components"], "attractor pattern"),
     ),
-    "run": _result(
-        Run,
-        states="replica spin",
-        energy="record replica",
-        magnetization="record replica",
-        overlaps="record replica reference",
-        history="record replica spin",
+    "run": _result(Run, **_recording("")),
+    "tempering": _result(
+        Tempering,
+        **_recording("temperature"),
+        T="temperature",
+        swap_rates="gap",
+        round_trips="replica",
+        walkers="temperature replica",
+        headings="temperature replica",
     ),
+    "annealing": _result(Annealing, states="replica spin", energy="replica", T="end"),
+    "ground_state": _result(GroundState, state="spin", progress="improvement column"),
 }

@@ -1,7 +1,8 @@
 """Short vectors as values, so that a kernel can say in plain Python what belongs in registers.
 
-`Lanes` are WIDTH numbers of one dtype. They take + − * & | ^ < > <=, with other lanes of that dtype
-or with a scalar on the right. LLVM maps them onto whatever vector registers the processor has.
+Lanes are WIDTH numbers of one dtype. They take + − * / & | ^ << >> < > <=, with other lanes of that
+dtype or with a scalar on the right; >> fills with zeros only if the dtype is unsigned. LLVM maps
+them onto whatever vector registers the processor has. `like` is a dtype, or anything that has one.
 """
 
 import operator
@@ -9,6 +10,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from spinnet.kernels.vectors import splat
@@ -16,13 +18,24 @@ from spinnet.kernels.vectors import splat
 WIDTH = 32
 Lanes = Any
 
-_ARITHMETIC = "add", "sub", "mul", "and_", "or_", "xor"
+_ARITHMETIC = {  # the instructions for real, signed and unsigned lanes
+    "add": ("fadd", "add", "add"),
+    "sub": ("fsub", "sub", "sub"),
+    "mul": ("fmul", "mul", "mul"),
+    "truediv": ("fdiv", "", ""),
+    "and_": ("", "and_", "and_"),
+    "or_": ("", "or_", "or_"),
+    "xor": ("", "xor", "xor"),
+    "lshift": ("", "shl", "shl"),
+    "rshift": ("", "ashr", "lshr"),
+}
 _COMPARISONS = {"lt": "<", "gt": ">", "le": "<="}
 
 
 class _LanesType(types.Type):
     def __init__(self, dtype: Any) -> None:
         self.dtype = dtype
+        self.kind = 0 if isinstance(dtype, types.Float) else 2 - getattr(dtype, "signed", 0)
         super().__init__(f"Lanes({dtype})")
 
 
@@ -52,23 +65,46 @@ def write(_: Any, array: Any, start: Any, values: Any) -> Any:
 
 
 @intrinsic
+def gather(_: Any, array: Any, places: Any) -> Any:
+    """array[places[:WIDTH]], for unsigned places."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        data, indices = (
+            context.make_array(signature.args[k])(context, builder, args[k]).data for k in (0, 1)
+        )
+        values = context.get_value_type(signature.return_type)(None)
+        for lane in map(cgutils.intp_t, range(WIDTH)):
+            place = builder.zext(builder.load(builder.gep(indices, [lane])), cgutils.intp_t)
+            values = builder.insert_element(values, builder.load(builder.gep(data, [place])), lane)
+        return values
+
+    return _LanesType(array.dtype)(array, places), build
+
+
+@intrinsic
 def filled(_: Any, value: Any, like: Any) -> Any:
-    """A scalar in every lane, in the dtype of the array or lanes `like`."""
+    """A scalar in every lane."""
     return _LanesType(like.dtype)(like.dtype, like), lambda _, b, __, args: splat(b, args[0], WIDTH)
 
 
 @intrinsic
 def convert(_: Any, values: Any, like: Any) -> Any:
-    """To the dtype of the array or lanes `like`, which is that of `values` or holds more."""
+    """The same numbers in another dtype, which must hold them. Integers count as signed."""
+    result = _LanesType(like.dtype)
 
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        if values.dtype == like.dtype:
-            return args[0]
-        widen = builder.sitofp if _is_real(like) else builder.sext
-        widen = builder.fpext if _is_real(values) else widen
-        return widen(args[0], context.get_value_type(signature.return_type))
+    def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        name = "sext" if like.dtype.bitwidth > values.dtype.bitwidth else "trunc"
+        name = [["fpext", "fptosi"], ["sitofp", name]][values.kind > 0][result.kind > 0]
+        return getattr(builder, name)(args[0], context.get_value_type(result))
 
-    return _LanesType(like.dtype)(values, like), build
+    return result(values, like), build
+
+
+@intrinsic
+def reinterpret(_: Any, values: Any, like: Any) -> Any:
+    """The same bits in another dtype of their size."""
+    result = _LanesType(like.dtype)
+    return result(values, like), lambda c, b, _, args: b.bitcast(args[0], c.get_value_type(result))
 
 
 @intrinsic
@@ -76,14 +112,22 @@ def where(_: Any, mask: Any, chosen: Any, otherwise: Any) -> Any:
     return chosen(mask, chosen, chosen), lambda _, builder, __, args: builder.select(*args)
 
 
+@intrinsic
+def multiply_add(_: Any, a: Any, b: Any, c: Any) -> Any:
+    """a b + c in float32, in one instruction where there is one."""
+
+    def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        shape = ir.FunctionType(args[0].type, [args[0].type] * 3)
+        name = f"llvm.fmuladd.v{WIDTH}f32"
+        return builder.call(cgutils.get_or_insert_function(builder.module, shape, name), args)
+
+    return a(a, a, a), build
+
+
 def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     data = context.make_array(signature.args[0])(context, builder, args[0]).data
     vector = ir.VectorType(data.type.pointee, WIDTH)
     return builder.bitcast(builder.gep(data, [args[1]]), vector.as_pointer())
-
-
-def _is_real(lanes: Any) -> bool:
-    return isinstance(lanes.dtype, types.Float)
 
 
 def _define(function: Any, name: str) -> None:
@@ -96,12 +140,10 @@ def _define(function: Any, name: str) -> None:
         (lanes, other), (left, right) = signature.args, args
         if other != lanes:
             right = splat(builder, context.cast(builder, right, other, lanes.dtype), WIDTH)
-        if name not in _COMPARISONS:
-            return getattr(builder, "f" * _is_real(lanes) + name)(left, right)
-        if _is_real(lanes):
-            return builder.fcmp_ordered(_COMPARISONS[name], left, right)
-        compare = builder.icmp_signed if lanes.dtype.signed else builder.icmp_unsigned
-        return compare(_COMPARISONS[name], left, right)
+        if name in _ARITHMETIC:
+            return getattr(builder, _ARITHMETIC[name][lanes.kind])(left, right)
+        compare = builder.fcmp_ordered, builder.icmp_signed, builder.icmp_unsigned
+        return compare[lanes.kind](_COMPARISONS[name], left, right)
 
     type_callable(function)(lambda _: result)
     lower_builtin(function, _LanesType, types.Any)(build)

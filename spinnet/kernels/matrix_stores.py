@@ -23,6 +23,9 @@ class DenseStore(NamedTuple):
     def energy(self) -> float:
         return _energy(self.spins, self.fields, self.bias)
 
+    def changing(self) -> tuple[np.ndarray, ...]:
+        return self.spins, self.fields
+
 
 class SparseStore(NamedTuple):
     spins: np.ndarray
@@ -34,6 +37,7 @@ class SparseStore(NamedTuple):
 
     field = DenseStore.field  # type: ignore[misc]
     energy = DenseStore.energy  # type: ignore[misc]
+    changing = DenseStore.changing  # type: ignore[misc]
 
     def move(self, i: int, change: int) -> None:
         for bond in range(self.starts[i], self.starts[np.uint32(i + 1)]):

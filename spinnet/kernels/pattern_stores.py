@@ -41,6 +41,9 @@ class HebbStore(NamedTuple):
         overlaps = self.overlaps[: self.p]
         return 0.5 * (len(self.spins) * self.p - _dot(overlaps, overlaps))
 
+    def changing(self) -> tuple[np.ndarray, ...]:
+        return self.spins, self.overlaps
+
     def looks_ahead(self) -> bool:
         return True
 
@@ -80,6 +83,9 @@ class FactorStore(NamedTuple):
             self.spins, self.bias
         )
 
+    def changing(self) -> tuple[np.ndarray, ...]:
+        return self.spins, self.overlaps, self.amplitudes
+
     def couplings_to(self, i: int, out: np.ndarray) -> None:
         copy(self.duals[i], self.scratch)
         for j in range(len(self.spins)):
@@ -117,6 +123,9 @@ class PowerStore(NamedTuple):
 
     def energy(self) -> float:
         return -2 * _sum_from_table(self.powers, self.overlaps[: self.p], len(self.spins))
+
+    def changing(self) -> tuple[np.ndarray, ...]:
+        return self.spins, self.overlaps, self.pulls, self.drag
 
 
 @reduction

@@ -6,11 +6,10 @@ import numpy as np
 
 from spinnet._threads import Monitor
 from spinnet.kernels.compiler import inlined, kernel
-from spinnet.kernels.noise import draw_permutation, draw_sites, draw_thresholds, stream_of
+from spinnet.kernels.noise import Noise, draw_permutation, draw_sites, draw_thresholds, stream_of
 from spinnet.kernels.store import Store, adapt, copy, field, load, set_spin
 from spinnet.kernels.sweep import (
     BLOCK,
-    Noise,
     Rule,
     accepts,
     is_raised,
@@ -62,11 +61,11 @@ def descend(
                 break
             position = sweep * len(free)
             if descent.random_ties:
-                draw_thresholds(stream, position, False, noise.thresholds[: len(free)])
+                draw_thresholds(stream, position, len(free), False, noise)
             if descent.order == _PERMUTATION:
-                draw_permutation(stream, position, free, order)
+                draw_permutation(stream, position, free, noise)
             elif descent.order == _RANDOM:
-                draw_sites(stream, position, len(free), order)
+                draw_sites(stream, position, len(free), len(free), noise)
                 look_up(free, len(store.spins), order)
             else:
                 copy(free, order)

@@ -51,6 +51,9 @@ class RowCache(NamedTuple):
     def energy(self) -> float:
         return energy(self.direct)
 
+    def changing(self) -> tuple[np.ndarray, ...]:
+        return *self.direct.changing(), self.fields, self.tallies[CACHING:][:1]
+
     def looks_ahead(self) -> bool:
         return looks_ahead(self.direct) and not self.tallies[CACHING]
 

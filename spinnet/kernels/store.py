@@ -1,7 +1,8 @@
 """What the dynamics asks of a model.
 
 A store is a NamedTuple that holds one state, `spins`, with whatever makes its fields cheap. It
-defines the operations below as methods. All of its sums are exact, so its answers depend on the
+defines the operations below as methods, and `changing()`, which gives Python the arrays that change
+with the state. All of its sums are exact, so its answers depend on the
 state alone and never on the way there: a store is reused from run to run, two ways of storing one
 model give one trajectory, and a continued run equals an unbroken one.
 """

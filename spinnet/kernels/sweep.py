@@ -8,9 +8,11 @@ from numba import types
 from numba.extending import intrinsic
 
 from spinnet.kernels.compiler import inlined
+from spinnet.kernels.noise import Noise
 from spinnet.kernels.store import Store, coupling, field, looks_ahead, set_spin
 
 BLOCK = 1024  # updates between draws of noise, and between looks at the stop flag
+_BEYOND_ANY_FIELD = 2.0**57  # of a whole store; times the largest threshold, it fits int64
 
 
 class Rule(NamedTuple):
@@ -23,12 +25,14 @@ class Rule(NamedTuple):
     whole: bool  # fields and limits are integers, which compare sooner
 
 
-class Noise(NamedTuple):
-    """Scratch for a run of updates, with one entry for each."""
-
-    sites: np.ndarray
-    thresholds: np.ndarray
-    limits: np.ndarray
+@inlined
+def rule_at(scale: float, slack: float, whole: bool, metropolis: bool, tie_tilt: float) -> Rule:
+    """When the temperature is infinite, every field is a tie."""
+    tie_cost = math.log(2) if metropolis else 0.0  # the median threshold
+    largest = _BEYOND_ANY_FIELD if whole else np.inf
+    if scale >= largest:
+        return Rule(0.0, largest, tie_cost, tie_tilt, whole)
+    return Rule(scale, slack, tie_cost, tie_tilt, whole)
 
 
 @inlined

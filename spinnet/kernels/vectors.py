@@ -93,6 +93,23 @@ def signed_sum(_: Any, bits: Any, values: Any) -> Any:
     return result(bits, values), build
 
 
+@intrinsic
+def hidden(_: Any, index: Any) -> Any:
+    """The index itself. It keeps LLVM from unrolling a loop that mostly runs a few times."""
+    return index(index), lambda context, builder, _, args: _opaque(builder, args[0])
+
+
+@intrinsic
+def choose(_: Any, condition: Any, chosen: Any, otherwise: Any) -> Any:
+    """A conditional that stays one. LLVM would make a branch of it, and trust the predictor."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        mask = _opaque(builder, builder.sext(args[0], args[1].type))
+        return builder.xor(args[2], builder.and_(mask, builder.xor(args[1], args[2])))
+
+    return chosen(types.boolean, chosen, chosen), build
+
+
 def _pair_products(builder: Any, left: Any, right: Any) -> Any:
     """Widened products, summed in neighbouring pairs: one multiply-add instruction on x86."""
     wide = ir.VectorType(_I32, LANES)
@@ -132,8 +149,7 @@ def _accumulate(builder: Any, array: Any, step: Any, values: Any) -> None:
 
 
 def _mask(builder: Any, words: Any, step: Any) -> Any:
-    # Hiding the step keeps LLVM from unrolling loops that mostly run a few times.
-    word = builder.load(builder.gep(words.data, [_opaque(builder, step)]))
+    word = builder.load(builder.gep(words.data, [_opaque(builder, step)]))  # as in `hidden`
     return builder.bitcast(word, ir.VectorType(ir.IntType(1), LANES))
 
 

@@ -3,7 +3,18 @@
 from spinnet.models.dense_memory import DenseMemory
 from spinnet.models.hopfield import Hopfield, NotStoredWarning
 from spinnet.models.ising import Ising
+from spinnet.models.magnets import ferromagnet, sherrington_kirkpatrick, spin_glass
 from spinnet.models.memory import Memory
 from spinnet.models.model import Model
 
-__all__ = ["DenseMemory", "Hopfield", "Ising", "Memory", "Model", "NotStoredWarning"]
+__all__ = [
+    "DenseMemory",
+    "Hopfield",
+    "Ising",
+    "Memory",
+    "Model",
+    "NotStoredWarning",
+    "ferromagnet",
+    "sherrington_kirkpatrick",
+    "spin_glass",
+]

@@ -1,26 +1,22 @@
 """The link between a model and the kernels."""
 
-import math
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeVar
 
-import numpy as np
-
-from spinnet._memory import aligned_zeros
+from spinnet.kernels.noise import Noise, new_noise
 from spinnet.kernels.store import Store
-from spinnet.kernels.sweep import BLOCK, Noise, Rule
+from spinnet.kernels.sweep import BLOCK
+from spinnet.models.couplings import Couplings
 
-_BEYOND_ANY_FIELD = 2.0**57  # of a whole store; times the largest threshold, it fits int64
+Kept = TypeVar("Kept")
 
 
-class Workspace:
+class Workspace(NamedTuple):
     """What one thread needs to run a model: a store, and scratch for its noise."""
 
-    def __init__(self, store: Store, whole: bool) -> None:
-        length = max(len(store.spins) + 1, BLOCK)
-        self.store = store
-        dtypes = np.uint32, np.float32, np.int64 if whole else np.float64
-        self.noise = Noise(*(aligned_zeros((length,), dtype) for dtype in dtypes))
+    store: Store
+    noise: Noise
 
 
 @dataclass
@@ -32,20 +28,23 @@ class Engine:
     slack: float  # a store's fields up to this size are rounding errors of zero
     sweep_seconds: float  # a guess at a sweep in which many spins flip
     whole: bool  # whether a store's fields are integers
+    couplings: Couplings | None = None  # if the stores work from a matrix
     _idle: list[Workspace] = field(default_factory=list)
-
-    def rule(self, T: float, *, tie_cost: float = 0.0, tie_tilt: float = 0.0) -> Rule:
-        """The update at this temperature. When it is infinite, every field is a tie."""
-        scale, largest = T / (2 * self.unit), _BEYOND_ANY_FIELD if self.whole else math.inf
-        if scale >= largest:
-            return Rule(0.0, largest, tie_cost, tie_tilt, self.whole)
-        return Rule(scale, self.slack, tie_cost, tie_tilt, self.whole)
+    _kept: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
 
     def borrow(self) -> Workspace:
         try:
             return self._idle.pop()
         except IndexError:
-            return Workspace(self.new_store(), self.whole)
+            store = self.new_store()
+            return Workspace(store, new_noise(max(len(store.spins), BLOCK), self.whole))
 
     def give_back(self, workspace: Workspace) -> None:
         self._idle.append(workspace)
+
+    def keep(self, name: str, make: Callable[[], Kept], version: Hashable = None) -> Kept:
+        """What `make` gives, made again only when the version has changed."""
+        kept = self._kept.get(name)
+        if kept is None or kept[0] != version:
+            kept = self._kept[name] = version, make()
+        return kept[1]

@@ -12,6 +12,7 @@ from spinnet.models.validation import (
     check_fields,
     couplings_from_edges,
     is_sparse,
+    read_only,
 )
 
 
@@ -67,6 +68,15 @@ class Ising(Model):
     def __repr__(self) -> str:
         bonds = (self.J.nnz if is_sparse(self.J) else np.count_nonzero(self.J)) // 2
         return f"Ising(n={self.n}, bonds={bonds}{', with fields' if self.h.any() else ''})"
+
+
+def trusted_ising(J: Matrix, h: ArrayLike | None) -> Ising:
+    """For couplings that this package has made, and so need not be copied and checked."""
+    if is_sparse(J) and not J.data.all():
+        return Ising(J, h)
+    model = Ising.__new__(Ising)
+    model._J, model._h = read_only(J), check_fields(h, J.shape[0])
+    return model
 
 
 def check_pairwise(model: object, tool: str) -> None:

@@ -1,16 +1,12 @@
 """Choose how the kernels hold a coupling matrix: dense or sparse, and in which numbers."""
 
-from functools import partial
-from typing import NamedTuple
-
 import numpy as np
 
-from spinnet._memory import aligned_zeros, memory_limit, row_blocks
-from spinnet.kernels.matrix_stores import DenseStore, SparseStore
-from spinnet.kernels.store import Store
+from spinnet._memory import memory_limit
 from spinnet.kernels.vectors import row_length
+from spinnet.models.couplings import Couplings, Numbers
 from spinnet.models.engine import Engine
-from spinnet.models.exact_sums import common_unit, in_units, round_to, spacing
+from spinnet.models.exact_sums import common_unit, in_units, spacing
 from spinnet.models.validation import Matrix, is_sparse
 
 _INTEGER_PAIRS = ((np.int8, np.int16), (np.int16, np.int32))  # couplings, and their sums
@@ -18,17 +14,6 @@ _BYTES_PER_BOND = 32  # adding this much of a dense row takes as long as followi
 _SECONDS_PER_BOND = 0.5e-9
 _TIE_WIDTH = 64  # in last bits of a field
 _LARGEST_WHOLE_BIAS = 2**30
-
-
-class _Numbers(NamedTuple):
-    """J[i, j] is held as a multiple of steps[j] × unit."""
-
-    unit: float
-    steps: np.ndarray
-    bias: np.ndarray
-    slack: float
-    coupling_type: type
-    field_type: type
 
 
 def matrix_engine(
@@ -44,17 +29,18 @@ def matrix_engine(
     if dense is None:
         size = n * n * np.dtype(numbers.coupling_type).itemsize
         dense = row_cost < 1 + degree and size < memory_limit() / 4
-    couplings = (_dense_rows(J, numbers),) if dense else _sparse_rows(J, numbers)
+    couplings = Couplings(J, numbers, degree, dense)
     return Engine(
-        partial(_new_store, DenseStore if dense else SparseStore, numbers, couplings),
+        couplings.new_store,
         numbers.unit * (unit or 1),
         numbers.slack,
         sweep_seconds=n * _SECONDS_PER_BOND * (10 + (row_cost if dense else degree)),
         whole=numbers.bias.dtype.kind == "i",
+        couplings=couplings,
     )
 
 
-def _choose_numbers(J: Matrix, h: np.ndarray) -> _Numbers:
+def _choose_numbers(J: Matrix, h: np.ndarray) -> Numbers:
     values = J.data if is_sparse(J) else J
     strongest = abs(J).sum(axis=1, dtype=np.float64)  # the largest field that each spin can feel
     if not np.isfinite(strongest.sum() + np.abs(h, dtype=np.float64).sum()):
@@ -65,49 +51,13 @@ def _choose_numbers(J: Matrix, h: np.ndarray) -> _Numbers:
         steps, bias = spacing(strongest), h.astype(np.float64)
         slack = _TIE_WIDTH * steps.min(where=strongest > 0, initial=np.inf)
         slack = min(slack, np.abs(bias).min(where=(strongest == 0) & (h != 0), initial=np.inf) / 2)
-        return _Numbers(1.0, steps, bias, float(slack), np.float64, np.float64)
+        return Numbers(1.0, steps, bias, float(slack), strongest.max(), np.float64, np.float64)
 
-    steps, bias = np.ones(len(h)), h if counted else in_units(h, unit, J.dtype)
+    steps, bias = np.broadcast_to(1.0, len(h)), h if counted else in_units(h, unit, J.dtype)
     largest = max(values.max(initial=0), -values.min(initial=0)) / unit
     for narrow, wide in _INTEGER_PAIRS:
         if largest <= np.iinfo(narrow).max and strongest.max() / unit < np.iinfo(wide).max:
             if (bias == np.rint(bias)).all() and np.abs(bias).max() < _LARGEST_WHOLE_BIAS:
                 bias = bias.astype(np.int32)
-            return _Numbers(unit, steps, bias, 0.0, narrow, wide)
-    return _Numbers(unit, steps, bias, 0.0, np.float64, np.float64)
-
-
-def _dense_rows(J: Matrix, numbers: _Numbers) -> np.ndarray:
-    n = J.shape[0]
-    rows = aligned_zeros((n, row_length(n)), numbers.coupling_type)
-    if is_sparse(J):
-        type(J)((_weights(J, numbers), J.indices, J.indptr), shape=rows.shape).toarray(out=rows)
-    else:
-        for block in row_blocks(n, n):
-            rows[block, :n] = round_to(J[block] / np.float64(numbers.unit), numbers.steps)
-    return rows
-
-
-def _sparse_rows(J: Matrix, numbers: _Numbers) -> tuple[np.ndarray, ...]:
-    from scipy import sparse
-
-    J = sparse.csr_array(J)
-    return J.indptr.astype(np.uint64), J.indices.astype(np.uint32), _weights(J, numbers)
-
-
-def _weights(J: Matrix, numbers: _Numbers) -> np.ndarray:
-    if J.dtype.kind == "i":
-        return J.data.astype(numbers.coupling_type)
-    weights: np.ndarray = np.empty(J.nnz, numbers.coupling_type)
-    for block in row_blocks(J.nnz, 1):
-        steps = numbers.steps[J.indices[block]]
-        weights[block] = round_to(J.data[block] / np.float64(numbers.unit), steps)
-    return weights
-
-
-def _new_store(layout: type, numbers: _Numbers, couplings: tuple[np.ndarray, ...]) -> Store:
-    n = len(numbers.bias)
-    spins = aligned_zeros((n,), np.int8)
-    return layout(
-        spins, aligned_zeros((row_length(n),), numbers.field_type), numbers.bias, *couplings
-    )
+            return Numbers(unit, steps, bias, 0.0, strongest.max() / unit, narrow, wide)
+    return Numbers(unit, steps, bias, 0.0, strongest.max() / unit, np.float64, np.float64)

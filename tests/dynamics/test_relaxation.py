@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -19,11 +21,13 @@ def mix(z):
 
 
 def random_words(key, row):
-    """SplitMix64 in Python's integers: the upper half of a word picks a site, the lower a coin."""
-    position = offset = mix(key + row * GOLDEN & MASK)
-    while True:
-        yield mix(position ^ mix(offset ^ key))
-        position = position + GOLDEN & MASK
+    """SplitMix64 in Python's integers: 32 bits for a site, and 32 for a coin, for each update."""
+    stream = mix(key + row * GOLDEN & MASK)
+    salt = mix(stream ^ key)
+    for k in itertools.count():
+        site, coin = (mix(a + k * GOLDEN & MASK ^ b) for a, b in [(salt, stream), (stream, salt)])
+        yield site % 2**32 << 32 | coin % 2**32
+        yield site >> 32 << 32 | coin >> 32
 
 
 def plain_relax(K, s, free, order, ties, words, max_sweeps):

@@ -6,6 +6,7 @@ import numpy as np
 
 from spinnet._memory import require_memory
 from spinnet.graphs import Graph, as_undirected
+from spinnet.graphs.adjacency import on_edges
 from spinnet.graphs.graph import GraphLike
 from spinnet.kernels.edges import dots_on_edges
 from spinnet.models.validation import Matrix
@@ -67,9 +68,7 @@ class OnEdges:
         return self.matrix(sums)
 
     def matrix(self, values: np.ndarray) -> Matrix:
-        """A CSR array with these values on the edges, which shares the graph's indices."""
-        A = self.adjacency
-        return type(A)((values, A.indices, A.indptr), shape=A.shape)
+        return on_edges(self.adjacency, values)
 
 
 Wiring = AllPairs | OnEdges

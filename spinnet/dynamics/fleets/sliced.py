@@ -1,0 +1,114 @@
+"""Flocks for sparse couplings in a fixed order."""
+
+import math
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
+
+import numpy as np
+
+from spinnet._memory import aligned_zeros
+from spinnet.dynamics.fleets.fleet import Fleet, Job
+from spinnet.dynamics.fleets.layouts import Layout, lay_out
+from spinnet.kernels import lane_rules as rules
+from spinnet.kernels.lane_flock import LaneFlock
+from spinnet.kernels.lane_noise import SEED_LENGTH
+from spinnet.kernels.lanes import WIDTH
+from spinnet.kernels.noise import new_noise
+from spinnet.kernels.slices import Bonds, Diagonals, Gathers, Replicas
+from spinnet.models.couplings import Couplings
+from spinnet.models.engine import Engine
+
+# Rough nanoseconds. They decide the layout, and so they are part of what a seed gives.
+_SWEEP, _GATHER = 150, 10
+_STEPPED_SLICE, _STEPPED_ENTRY, _SPLIT_SLICE, _SPLIT_ENTRY = 12, 1.0, 28, 2.0
+_MOST_LEVELS = 100
+_SLACK = 2.0**-20  # the rounding error of a sum of remainders
+_FINEST = 1e-4  # the most that this may be of a temperature
+
+Steps = tuple[int, int]  # the strongest field, and the spacing of the fields
+
+
+def sliced_fleet(engine: Engine, couplings: Couplings, job: Job, rival: float) -> Fleet | None:
+    """The quickest layout, if it beats `rival` nanoseconds for a sweep of one chain."""
+    bias = couplings.numbers.bias
+    shared = job.together * max(1, WIDTH // job.together)
+    rows = math.ceil(job.chains / shared) * math.ceil(shared / WIDTH) / job.chains
+    n, entries = len(bias), len(bias) * couplings.degree + np.count_nonzero(bias)
+
+    def cost(kind: type, slices: float, entries: float, stepped: bool) -> float:
+        slice_, entry = (
+            (_STEPPED_SLICE, _STEPPED_ENTRY) if stepped else (_SPLIT_SLICE, _SPLIT_ENTRY)
+        )
+        total = _SWEEP + slices * slice_ + entries * (entry + _GATHER * (kind is Gathers))
+        return total * (rows if kind is Replicas else 1)
+
+    fewest = max(n / WIDTH, 2), max(entries / WIDTH, 2 * couplings.degree)
+    hopes = {Replicas: (n, entries), Diagonals: fewest, Gathers: fewest}
+    if min(cost(kind, *size, engine.whole) for kind, size in hopes.items()) > rival:
+        return None
+    steps = _steps(engine, couplings, job)
+    strongest = couplings.numbers.strongest + float(np.abs(bias).max())
+    # Not a power of two: the same model in other units must come to the same numbers.
+    step = None if steps else (strongest or 1) / (rules.LARGEST_SPLIT_FIELD - n**0.5)
+    unit, slack = engine.unit * (step or 1), _SLACK if step else 0.0
+    if (slack * unit > _FINEST * job.temperatures[job.temperatures > 0]).any():
+        return None
+
+    best, clamping = None, job.free.tobytes() if len(job.free) < n else None
+    for kind, size in hopes.items():
+        if cost(kind, *size, not step) < 0.8 * rival:
+            make = partial(lay_out, kind, couplings.bonds, job.free, step)
+            layout = engine.keep(f"{kind.__name__} {step}", make, clamping)
+            found = (
+                cost(kind, len(layout.bounds) / 2, layout.bounds[-1], not step) if layout else rival
+            )
+            best, rival = (layout, found) if found < rival else (best, rival)
+    if best is None:
+        return None
+    sharing, chains = (WIDTH, shared) if isinstance(best.geometry, Replicas) else (1, job.together)
+    return Fleet(partial(_lend, best, steps, sharing, chains, slack), chains, unit, rival * 1e-9)
+
+
+def _steps(engine: Engine, couplings: Couplings, job: Job) -> Steps | None:
+    """If the weights are small whole numbers, and a flip's cost has few values that matter."""
+    if not engine.whole or couplings.numbers.coupling_type is not np.int8:
+        return None
+    steps = engine.keep("steps", lambda: _find_steps(couplings.bonds))
+    if steps is None:
+        return None
+    reach = min(steps[0], rules.REACH * job.temperatures.max() / (2 * engine.unit))
+    levels = reach / steps[1] * (1 if job.update == "metropolis" else 2)
+    return steps if levels <= _MOST_LEVELS else None
+
+
+def _find_steps(bonds: Bonds) -> Steps | None:
+    sums = np.r_[0, np.abs(bonds.weights).cumsum(dtype=np.int32)][bonds.starts]
+    strongest = np.diff(sums) + np.abs(bonds.bias)
+    if strongest.max() > rules.LARGEST_WHOLE_FIELD or np.abs(bonds.bias).max() > 127:
+        return None
+    return int(strongest.max()), 1 if np.ptp(strongest % 2) else 2
+
+
+def _lend(
+    layout: Layout, steps: Steps | None, sharing: int, chains: int, slack: float
+) -> AbstractContextManager[LaneFlock]:
+    length = rules.STRETCH * WIDTH
+    rule: rules.LaneRule
+    if steps:
+        fields, early = aligned_zeros((2, length), np.int16)
+        words, levels = aligned_zeros((length,), np.uint32), (2 * steps[0] + 1) * WIDTH
+        rule = rules.SteppedRule(
+            layout.weights[0], *steps, fields, early, words, words.view(np.uint16),
+            chances=aligned_zeros((levels,), np.float32),
+            cutoffs=aligned_zeros((levels,), np.int16),
+            span=aligned_zeros((2,), np.int64),
+        )  # fmt: skip
+    else:
+        # A little more, so that the four do not compete for the same sets of the cache.
+        rule = rules.SplitRule(*layout.weights, *aligned_zeros((4, length + WIDTH), np.float32))
+    rows = aligned_zeros((-(-chains // sharing), WIDTH * (len(layout.bounds) // 2 + 1)), np.int8)
+    rows[:, :WIDTH] = 1
+    heat, totals = aligned_zeros((2, WIDTH), np.float32), aligned_zeros((2, WIDTH), np.float64)
+    return nullcontext(
+        LaneFlock(*layout[:-1], rule, sharing, rows, heat, totals, new_noise(SEED_LENGTH), slack)
+    )

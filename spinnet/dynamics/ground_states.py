@@ -1,0 +1,143 @@
+"""The search for a model's lowest state."""
+
+import itertools
+import math
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from spinnet._checks import check_amount, check_number
+from spinnet._seeds import Seed, resolve_seed, stream_key
+from spinnet._threads import Monitor, run_tasks, stop_if_asked, usable_threads
+from spinnet.dynamics.annealing import cool, natural_range
+from spinnet.dynamics.relaxation import ENDLESS, relax
+from spinnet.exact.solution import enumeration_seconds, lowest_state
+from spinnet.kernels.lanes import WIDTH
+from spinnet.kernels.patches import graft, satisfy
+from spinnet.models.model import Model, check_model
+
+_FIRST_SWEEPS = 40
+_MOST_SWEEPS = 10**6
+_MOST_SPINS = 1 << 23  # in all the replicas of one annealing
+_HIGHEST_GRAFTED_DEGREE = 12  # above it, two states differ in one patch
+_AT_ONCE = 0.05  # seconds; so short an enumeration is done whatever the limit
+_ROUNDING = 1e-12
+
+Batch = tuple[np.ndarray, np.ndarray]  # states, and their energies
+
+
+@dataclass(frozen=True, eq=False)
+class GroundState:
+    """The lowest state that was found."""
+
+    state: np.ndarray  # (n,)
+    energy: float
+    proven: bool  # by enumeration, or because it satisfies every bond and field
+    progress: np.ndarray  # (improvements, 2): the seconds, and the energy, at each new low
+    seed: int
+
+    def __repr__(self) -> str:
+        return f"GroundState(n={len(self.state)}, energy={self.energy:.12g}, proven={self.proven})"
+
+
+def ground_state(
+    model: Model,
+    *,
+    time_limit: float = 10.0,
+    target: float | None = None,
+    seed: Seed = None,
+    threads: int | None = None,
+) -> GroundState:
+    """Search until there is a proof, the energy is at most `target`, or `time_limit` seconds pass.
+
+    Up to 30 spins are enumerated if that fits the limit. Otherwise ever longer annealings run, and
+    on a sparse model each patch in which one of them is better is grafted onto the best state.
+    The clock starts once the kernels are compiled. Only the limit lets timing change the result.
+    """
+    check_model(model)
+    time_limit, seed = check_amount(time_limit, "time_limit"), resolve_seed(seed)
+    goal, workers = (
+        -math.inf if target is None else check_number(target, "target"),
+        usable_threads(threads),
+    )
+    if math.isnan(goal):
+        raise ValueError("target is nan; pass an energy, or None")
+    started, couplings = time.monotonic(), model.engine.couplings
+    best, scratch = (
+        np.zeros(model.n, np.int8),
+        (np.empty(model.n, np.int8), np.empty(model.n, np.uint32)),
+    )
+    sparse = (
+        couplings
+        if couplings and (not couplings.dense or model.n * couplings.degree < 1e5)
+        else None
+    )
+    proven = bool(sparse and satisfy(sparse.bonds, best, scratch[1]))
+    if not proven and enumeration_seconds(model) <= max(time_limit, _AT_ONCE):
+        best, proven = lowest_state(model, threads), True
+    if proven:
+        energy = float(model.energy(best))
+        return GroundState(
+            best.astype(np.float32),
+            energy,
+            True,
+            np.array([[time.monotonic() - started, energy]]),
+            seed,
+        )
+    if math.isinf(time_limit) and target is None:
+        raise ValueError(
+            "this model is too large for a proof, so the search needs a limit or a target"
+        )
+
+    progress: list[tuple[float, float]] = []
+    for seconds, (states, energies) in _annealings(model, time_limit, seed, workers):
+        lowest = states[energies.argmin()]
+        if not progress or model.energy(lowest) < progress[-1][1]:
+            states, best = np.vstack([states, best]) if progress else states, lowest.copy()
+        if sparse and sparse.degree <= _HIGHEST_GRAFTED_DEGREE:
+            graft(sparse.bonds, best, states, *scratch)
+        best = relax(model, best, max_sweeps=ENDLESS, seed=seed, dtype=np.int8).states
+        energy = float(model.energy(best))
+        if not progress or energy < progress[-1][1]:
+            progress.append((seconds, energy))
+        if energy - _ROUNDING * abs(energy) <= goal:
+            break
+    return GroundState(best.astype(np.float32), energy, False, np.array(progress), seed)
+
+
+def _annealings(
+    model: Model, limit: float, seed: int, workers: int
+) -> Iterator[tuple[float, Batch]]:
+    """The time so far and a batch, in an order that does not depend on the number of workers."""
+    ends, replicas = natural_range(model), WIDTH if WIDTH * model.n <= _MOST_SPINS else 1
+    cool(model, ends, 1, 1 if model.engine.couplings is None else replicas, 0, 1)
+    started, pace = time.monotonic(), replicas * model.engine.sweep_seconds
+    lengths: dict[int, int] = {}
+    batches: dict[int, Batch] = {}
+
+    def task(items: slice, monitor: Monitor) -> None:
+        for number in list(lengths)[items]:
+            key = stream_key(seed, f"ground state {number}")
+            batches[number] = cool(model, ends, lengths[number], replicas, key, 1)
+            monitor.done[0] += 1
+
+    for first in itertools.count(0, workers):
+        stop_if_asked()
+        begun, wave = time.monotonic(), range(first, first + workers)
+        affordable = min(max((started + limit - begun) / pace, 1), _MOST_SWEEPS)
+        if first and affordable < _FIRST_SWEEPS:
+            return
+        lengths = {k: int(min(_FIRST_SWEEPS * (1 + k) ** 1.5, affordable)) for k in wave}
+        run_tasks(
+            task,
+            workers,
+            workers,
+            label="ground state",
+            seconds=pace * sum(lengths.values()),
+            batch=1,
+        )
+        for number in wave:
+            yield time.monotonic() - started, batches.pop(number)
+        pace = (time.monotonic() - begun) / (max(lengths.values()) + 1)

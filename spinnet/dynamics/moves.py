@@ -1,0 +1,60 @@
+"""The updates that a run can use, and the length of Wolff's sweep."""
+
+from contextlib import nullcontext
+
+import numpy as np
+
+from spinnet.dynamics.fleets import single_spin_fleet
+from spinnet.dynamics.fleets.clusters import cluster_fleet
+from spinnet.dynamics.fleets.fleet import Fleet, Job
+from spinnet.dynamics.running import Course, Probes, new_chains, run
+from spinnet.models import Ising, Model
+from spinnet.models.ising import check_pairwise
+
+UPDATES = ("glauber", "metropolis", "wolff", "swendsen-wang")
+ORDERS = ("random", "fixed")
+_PILOT_SWEEPS = 12
+
+
+def choose_fleet(model: Model, job: Job, threads: int | None) -> Fleet:
+    if job.update in ("glauber", "metropolis"):
+        return single_spin_fleet(model, job, threads)
+    check_pairwise(model, f"the {job.update} update")
+    assert isinstance(model, Ising)
+    return cluster_fleet(model, job, wolff_clusters(model, job))
+
+
+def wolff_clusters(model: Model, job: Job) -> np.ndarray | None:
+    """How many clusters, at each temperature, hold about as many spins as are free.
+
+    Stopping once that many had flipped would bias every average. The pilot run has a seed of its
+    own, so the number depends on the model and the temperature alone.
+    """
+    if job.update != "wolff" or not isinstance(model, Ising):
+        return None
+
+    def count(T: float) -> int:
+        pilot = job._replace(temperatures=np.array([T]), chains=1, together=1)
+        fleet, chains = (
+            cluster_fleet(model, pilot, None),
+            new_chains(np.ones((1, model.n), np.int8)),
+        )
+        sizes = []
+        with fleet.lend() as flock:
+            fleet = fleet._replace(lend=lambda: nullcontext(flock))
+            for sweep in range(2 * _PILOT_SWEEPS):
+                run(
+                    fleet,
+                    pilot,
+                    Course(0, sweep, False, 1, 0),
+                    chains,
+                    Probes(),
+                    1,
+                    "sizing clusters",
+                )
+                roots = flock.sites[:-1]
+                sizes.append(np.bincount(roots)[roots[job.free]].sum())
+        return max(1, round(len(job.free) ** 2 / max(np.mean(sizes[_PILOT_SWEEPS:]), 1)))
+
+    version = job.temperatures.tobytes(), job.free.tobytes()
+    return model.engine.keep("wolff", lambda: np.array([*map(count, job.temperatures)]), version)

@@ -1,0 +1,108 @@
+"""Take chains through their sweeps on threads. Sampling, tempering and annealing all do."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from spinnet._memory import aligned_zeros, require_memory
+from spinnet._spins import words_for
+from spinnet._threads import Monitor, run_tasks
+from spinnet.dynamics.fleets.fleet import Fleet, Job
+from spinnet.kernels.chains import Chains, Plan, run_chains
+from spinnet.kernels.flock import Tallies
+from spinnet.kernels.records import Records, Scratch
+
+_STEADY = np.empty(0)
+
+
+class Course(NamedTuple):
+    """A run's noise and its timetable."""
+
+    key: int
+    position: int
+    random_start: bool
+    burn_in: int
+    sweeps: int
+    every: int = 1
+    swap_every: int = 1
+    cooling: np.ndarray = _STEADY  # a factor on the temperatures for each sweep
+
+
+class Probes(NamedTuple):
+    """What to record besides the energy and the magnetization; see `Records`."""
+
+    reference: np.ndarray = np.empty((0, 0), np.uint64)
+    history: bool = False
+    pairs: bool = False
+    links: np.ndarray = np.empty((2, 0), np.uint32)
+    waves: np.ndarray = np.empty((0, 0), np.float32)
+
+
+def new_chains(states: np.ndarray) -> Chains:
+    return Chains(states, np.arange(len(states)), np.zeros((4, len(states)), np.int64))
+
+
+def stride(job: Job) -> int:
+    return max(len(job.free), 1)
+
+
+def end_of(job: Job, course: Course) -> dict[str, Any]:
+    """What a result keeps of these, so that the run can go on."""
+    position = course.position + (course.burn_in + course.sweeps) * stride(job)
+    timetable = {"sweeps": course.sweeps, "burn_in": course.burn_in, "every": course.every}
+    return {
+        **timetable,
+        "update": job.update,
+        "order": job.order,
+        "stream": course.key,
+        "position": position,
+    }
+
+
+def run(
+    fleet: Fleet,
+    job: Job,
+    course: Course,
+    chains: Chains,
+    probes: Probes,
+    threads: int | None,
+    label: str,
+) -> Records:
+    """The chains move in place."""
+    n, total = chains.states.shape[1], course.burn_in + course.sweeps
+    records = _empty_records(job, n, course.sweeps // course.every, probes)
+    plan = Plan(
+        course.key, course.position, stride(job), course.burn_in, course.sweeps, course.every,
+        course.swap_every, course.random_start, job.update == "metropolis",
+        job.temperatures / (2 * fleet.unit), course.cooling,
+    )  # fmt: skip
+
+    def task(groups: slice, monitor: Monitor) -> None:
+        begin, end = groups.start * fleet.size, min(groups.stop * fleet.size, job.chains)
+        tallies = Tallies(*aligned_zeros((3, fleet.size), np.float64))
+        partners = np.empty((len(job.temperatures) * probes.pairs, n), np.int8)
+        scratch = Scratch(np.empty(n, np.int8), np.empty(words_for(n), np.uint64), partners)
+        with fleet.lend() as flock:
+            run_chains(flock, plan, chains, begin, end, tallies, records, scratch, monitor)
+
+    seconds = job.chains * (total + 1) * fleet.sweep_seconds
+    groups = -(-job.chains // fleet.size)
+    run_tasks(task, groups, threads, label=label, seconds=seconds, units=total * fleet.size)
+    np.multiply(records.energy, fleet.unit, out=records.energy)
+    return records
+
+
+def _empty_records(job: Job, n: int, count: int, probes: Probes) -> Records:
+    rungs, overlaps, spins = len(job.temperatures), probes.reference.shape[1], n * probes.history
+    pairs, sums = job.chains // rungs // 2 * rungs, (2 + len(probes.waves)) * probes.pairs
+    require_memory(
+        job.chains * count * (16 + 8 * overlaps + 4 * spins + 4 * sums),
+        f"{count:,} records of {job.chains:,} chains",
+        "record less often with every=, or record less",
+    )
+    shape = job.chains, count
+    return Records(
+        np.empty(shape), np.empty(shape), np.empty((*shape, overlaps)),
+        np.empty((*shape, spins), np.float32), np.empty((pairs, count, sums)),
+        probes.reference, probes.links, probes.waves,
+    )  # fmt: skip

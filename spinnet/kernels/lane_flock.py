@@ -1,0 +1,97 @@
+"""Sparse couplings in a fixed order, a slice of spins at a time and without a branch."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from spinnet.kernels.compiler import inlined
+from spinnet.kernels.flock import Tallies, Turn
+from spinnet.kernels.lane_noise import seed_lanes
+from spinnet.kernels.lane_rules import Heat, LaneRule, bond_sum, flip, sum_fields, warm
+from spinnet.kernels.lanes import WIDTH, convert, filled, read, write
+from spinnet.kernels.noise import Noise, stream_of
+from spinnet.kernels.slices import Geometry
+from spinnet.kernels.sweep import is_raised
+
+_STEEPEST = 1e30
+
+
+class LaneFlock(NamedTuple):
+    geometry: Geometry
+    bounds: np.ndarray  # of each slice's earlier and later entries
+    stretches: np.ndarray  # where runs of slices that are not coupled to each other begin
+    first_free: int  # the slices before it hold clamped spins
+    places: np.ndarray  # (n,): of the spins in a row, for its first chain
+    rule: LaneRule
+    sharing: int  # chains in a row: 1 or WIDTH
+    rows: np.ndarray  # (rows, WIDTH (slices + 1)) spins; 0 in empty lanes
+    heat: np.ndarray  # (2, WIDTH) scratch
+    totals: np.ndarray  # (2, WIDTH) scratch: −E and Σ s of each lane
+    noise: Noise
+    slack: float
+
+    def admit(self, states: np.ndarray) -> None:
+        for chain in range(len(states)):
+            row = self.rows[chain // self.sharing, chain % self.sharing :]
+            for i in range(len(self.places)):
+                row[self.places[i]] = states[chain, i]
+
+    def advance(self, turn: Turn, tallies: Tallies, stop: np.ndarray) -> None:
+        heat = Heat(self.heat[0], self.heat[1], np.float32(not turn.metropolis))
+        for first in range(0, len(tallies.scales), self.sharing):
+            scales, hottest = tallies.scales[first:][: self.sharing], 0.0
+            for lane in range(WIDTH):
+                scale = scales[min(lane, len(scales) - 1)]
+                heat.gains[lane] = min(1 / (math.log(2) * scale), _STEEPEST)
+                heat.slacks[lane] = np.inf if np.isinf(scale) else self.slack
+                hottest = max(hottest, scale)
+            warm(self.rule, heat, hottest)
+            _sweep(self, self.rows[first // self.sharing], heat, turn, first, stop)
+            if turn.measured:
+                _hand_over(self.totals, self.sharing > 1, tallies, first, len(scales))
+
+    def fetch(self, chain: int, out: np.ndarray) -> None:
+        row = self.rows[chain // self.sharing, chain % self.sharing :]
+        for i in range(len(self.places)):
+            out[i] = row[self.places[i]]
+
+
+@inlined
+def _sweep(
+    flock: LaneFlock, spins: np.ndarray, heat: Heat, turn: Turn, chain: int, stop: np.ndarray
+) -> None:
+    generators = seed_lanes(stream_of(turn.key, turn.first + chain), turn.position, flock.noise)
+    totals, stretches = flock.totals, flock.stretches
+    for k in 0, WIDTH:
+        write(totals, k, filled(0, totals))
+    for stretch in range(len(stretches) - 1):
+        if is_raised(stop):
+            return
+        first, count = stretches[stretch], stretches[stretch + 1] - stretches[stretch]
+        bounds, own = flock.bounds[2 * first :], spins[first * WIDTH :]
+        for k in range(count):
+            sum_fields(flock.rule, flock.geometry, spins, bounds, k)
+        if first >= flock.first_free:
+            generators = flip(flock.rule, heat, own, count, generators)
+        if turn.measured:
+            ups = filled(0, spins)
+            for k in range(count):
+                ups += read(own, k * WIDTH)
+            write(totals, 0, read(totals, 0) + bond_sum(flock.rule, own, count))
+            write(totals, WIDTH, read(totals, WIDTH) + convert(ups, totals))
+
+
+@inlined
+def _hand_over(
+    totals: np.ndarray, own_lanes: bool, tallies: Tallies, first: int, chains: int
+) -> None:
+    for chain in range(chains):
+        energy = magnetization = 0.0
+        for lane in range(chain, chain + 1 if own_lanes else WIDTH):
+            energy -= totals[0, lane]
+            magnetization += totals[1, lane]
+        tallies.energies[first + chain], tallies.magnetizations[first + chain] = (
+            energy,
+            magnetization,
+        )

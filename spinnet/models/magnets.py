@@ -1,0 +1,85 @@
+"""Ferromagnets and spin glasses."""
+
+import math
+from statistics import NormalDist
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from spinnet._checks import check_choice, check_count, check_fraction, check_number
+from spinnet._memory import require_memory
+from spinnet._seeds import Seed, generator
+from spinnet.graphs.adjacency import on_edges
+from spinnet.graphs.graph import GraphLike, as_undirected
+from spinnet.models.ising import Ising, trusted_ising
+
+BONDS = ("gaussian", "pm")
+
+
+def ferromagnet(graph: GraphLike, *, J: float = 1.0, h: ArrayLike | None = None) -> Ising:
+    """A coupling J on every edge, times its weight if it has one. J < 0 is the antiferromagnet."""
+    A = as_undirected(graph).adjacency
+    return trusted_ising(on_edges(A, A.data * np.float64(_check_finite(J, "J"))), h)
+
+
+def spin_glass(
+    graph: GraphLike,
+    *,
+    bonds: str = "gaussian",
+    mean: float | None = None,
+    negative: float | None = None,
+    h: ArrayLike | None = None,
+    seed: Seed = None,
+) -> Ising:
+    """The Edwards-Anderson model: an independent coupling on each edge, times its weight.
+
+    `bonds` is "gaussian", of variance 1, or "pm" for ±1. Give either their `mean`, or the chance
+    that one is `negative`; by default the mean is 0. Under one seed, the bonds that are negative
+    stay so as that chance grows. Edwards and Anderson, J. Phys. F 5, 965 (1975).
+    """
+    A, rng = as_undirected(graph).adjacency, generator(seed, "spin_glass")
+    gaussian = check_choice(bonds, "kind of bonds", BONDS) == "gaussian"
+    mean = _bond_mean(gaussian, mean, negative)
+    upper = A.indices > np.repeat(np.arange(A.shape[0], dtype=A.indices.dtype), np.diff(A.indptr))
+    values, count = np.zeros(A.nnz), A.nnz // 2
+    values[upper] = (
+        rng.normal(mean, 1, count)
+        if gaussian
+        else np.where(rng.random(count) < (1 - mean) / 2, -1.0, 1.0)
+    )
+    values += on_edges(A, values).T.tocsr().data  # explicit zeros keep the two patterns alike
+    values *= A.data
+    return trusted_ising(on_edges(A, values), h)
+
+
+def sherrington_kirkpatrick(
+    n: int, *, J0: float = 0.0, h: ArrayLike | None = None, seed: Seed = None
+) -> Ising:
+    """All pairs coupled, with Gaussian J_ij of mean J0/n and variance 1/n; T_c = max(1, J0).
+
+    Sherrington and Kirkpatrick, Phys. Rev. Lett. 35, 1792 (1975).
+    """
+    n, J0 = check_count(n, "n", 1), _check_finite(J0, "J0")
+    require_memory(32 * n * n, f"a dense model of {n:,} spins", "use fewer")
+    J = np.triu(generator(seed, "sherrington_kirkpatrick").normal(J0 / n, n**-0.5, (n, n)), 1)
+    return trusted_ising(J + J.T, h)
+
+
+def _bond_mean(gaussian: bool, mean: float | None, negative: float | None) -> float:
+    if negative is not None:
+        if mean is not None:
+            raise ValueError("mean and negative each fix the other; give one of them")
+        negative = check_fraction(negative, "negative")
+        if gaussian and negative in (0, 1):
+            raise ValueError('Gaussian bonds always take both signs; use bonds="pm"')
+        return -NormalDist().inv_cdf(negative) if gaussian else 1 - 2 * negative
+    mean = _check_finite(0.0 if mean is None else mean, "mean")
+    if not gaussian and abs(mean) > 1:
+        raise ValueError(f"the mean of ±1 bonds lies between −1 and 1, not at {mean:g}")
+    return mean
+
+
+def _check_finite(value: float, name: str) -> float:
+    if not math.isfinite(number := check_number(value, name)):
+        raise ValueError(f"{name} must be finite, not {number}")
+    return number
