@@ -27,9 +27,13 @@ class Edges:
     weights: np.ndarray | None
     n: int
     names: list[str] | None
+    first: int = 0  # the number that the file gives node 0, if the nodes have no names
 
 
 def read_edges(table: Table, *, header: bool | None, decimal: str | None) -> Edges:
+    row = table.row(0)
+    if len(table) == 1 and header is not False and row[1:] == ["0"] and row[0].isdecimal():
+        return Edges(np.empty((2, 0), int), None, _check_nodes(table, int(row[0]), 0), None, 1)
     table, headings = _below_header(table, header)
     n = None
     if headings is None:
@@ -46,11 +50,13 @@ def read_edges(table: Table, *, header: bool | None, decimal: str | None) -> Edg
     ends = codes.reshape(-1, 2).T
     if all(map(_WHOLE.fullmatch, labels)):
         numbers = np.array([float(label.replace(",", ".")) for label in labels])
-        numbers -= numbers.min() > 0
+        first = int(numbers.min() > 0)
+        numbers -= first
         if n is not None:
             table.refuse((numbers[ends] >= n).any(axis=0), f"names a node beyond the stated {n}")
         if numbers.max() < len(labels) + SPARE_NODES and (numbers % 1 == 0).all():
-            return Edges(numbers.astype(int)[ends], weights, n or int(numbers.max()) + 1, None)
+            n = n or int(numbers.max()) + 1
+            return Edges(numbers.astype(int)[ends], weights, n, None, first)
     elif n is not None:
         unnumbered = np.array([not _WHOLE.fullmatch(label) for label in labels])
         table.refuse(unnumbered[ends].any(axis=0), f"has a node that is no number up to {n}")
@@ -98,12 +104,14 @@ def _below_titles(table: Table, header: bool | None) -> tuple[Table, int | None]
     """Pass over titles and unfamiliar headers. A line of "nodes edges" gives the node count."""
     width, last = table.usual_width(), table.row(-1)
     numbered, weighted = all(map(is_number, last[:2])), any(map(is_number, last[2:3]))
-    for _ in range(min(len(table) - 1, MAX_HEADINGS)):
+    for _ in range(min(len(table), MAX_HEADINGS)):
         row = table.row(0)
         if header is False and len(row) == width:
             break
         if n := _stated_nodes(table, width, header):
             return table.below(1), n
+        if len(table) == 1:
+            break
         if header and len(row) == width:
             return table.below(1), None
         if all(map(is_number, row)) or (len(row) == width and is_number(row[0])):
@@ -127,7 +135,9 @@ def _stated_nodes(table: Table, width: int, header: bool | None) -> int | None:
         return None
     *sides, stated = (to_number(cell) for cell in row)
     n = sides[0]
-    if n != sides[-1] or (stated != edges and len(row) == width):
+    # Among rows as wide as itself, "800 19176" over too few edges is still no edge.
+    cut_short = max(n + 1, edges) < stated <= n * (n - 1) / 2
+    if n != sides[-1] or (len(row) == width and not cut_short and (stated != edges or not edges)):
         return None
     if len(row) == width and not header:
         body = table.below(1)
@@ -136,15 +146,26 @@ def _stated_nodes(table: Table, width: int, header: bool | None) -> int | None:
         if len(row) == 2 and stated <= n:  # then it could as well be an edge
             raise _doubt(table)
     if stated != edges:
+        other = "is an edge (pass header=False)" if len(row) == width else "has no weight"
         raise ValueError(
-            f"line {table.lines[0]} has no weight, or states {stated:,.0f} edges where {edges:,} "
-            "follow; correct it, or fetch the file again if it is cut short"
+            f"line {table.lines[0]} {other}, or states {stated:,.0f} edges where {edges:,} follow, "
+            f"ending at line {table.lines[-1]}; correct it, or fetch the file again if it is "
+            "truncated"
         )
+    return _check_nodes(table, n, edges)
+
+
+def _check_nodes(table: Table, n: float, edges: int) -> int:
     if not 1 <= n <= 2 * edges + SPARE_NODES:
         raise ValueError(
             f"line {table.lines[0]} states {n:,.0f} nodes for {edges:,} edges; correct or delete it"
         )
     return int(n)
+
+
+def is_float(cell: str) -> bool:
+    """Whether a cell is meant as a number, even if it is one that will be refused."""
+    return is_number(cell) or cell.lower().lstrip("+-") in ("nan", "inf", "infinity")
 
 
 def _doubt(table: Table) -> ValueError:
@@ -167,6 +188,6 @@ def _weights(table: Table, column: int | None, decimal: str | None) -> np.ndarra
     cells = table.column(column)
     if cells[0].startswith("{'"):
         raise ValueError("it holds networkx dictionaries; save it with write_weighted_edgelist")
-    if not any(map(is_number, pd.unique(cells))):
+    if not any(map(is_float, pd.unique(cells))):
         return None
     return table.numbers(cells[:, None], decimal)[:, 0]

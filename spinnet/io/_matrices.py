@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from spinnet.io._edge_lists import find_header
+from spinnet.io._edge_lists import find_header, is_float
 from spinnet.io._numbers import counts_up, is_number, to_number
 from spinnet.io._tables import MAX_HEADINGS, Table
 
@@ -40,12 +40,22 @@ def read_matrix(
         return matrix, None if names is None or counts_up(names) else names
     middle = np.array([to_number(cell) for cell in table.row(len(table) // 2)])
     numeric = not headed and np.isnan(middle).sum() <= 1
-    if layout or (numeric and (width > _WIDEST_BARE_LIST or _are_no_nodes(middle[:2]))):
+    no_list = width > _WIDEST_BARE_LIST or _are_no_nodes(middle[:2]) or _starts_a_matrix(table)
+    if layout or (numeric and no_list):
         raise ValueError(
-            f"its {len(table):,} rows of {width:,} cells are no square matrix; check that it is "
-            'whole, or pass layout="edges" if its rows are edges'
+            f"its {len(table):,} rows of {width:,} cells are no square matrix, ending at line "
+            f'{table.lines[-1]}; check that it is not truncated, or pass layout="edges" if its '
+            "rows are edges"
         )
     return None
+
+
+def _starts_a_matrix(table: Table) -> bool:
+    """Whether three rows of four begin a symmetric matrix with a zero diagonal."""
+    if table.widths.tolist() != [_WIDEST_BARE_LIST] * (_WIDEST_BARE_LIST - 1):
+        return False
+    corner = np.vectorize(to_number)(table.grid()[:, :-1])
+    return bool((corner == corner.T).all() and not corner.diagonal().any())
 
 
 def _holds_numbers(body: Table, labelled: int, strictly: bool) -> bool:
@@ -53,7 +63,7 @@ def _holds_numbers(body: Table, labelled: int, strictly: bool) -> bool:
     if strictly and np.ptp(body.widths):
         return False
     columns = (body.column(labelled + k) for k in range(min(len(body), _WIDEST_BARE_LIST + 1)))
-    shares = [np.mean([is_number(cell) for cell in column]) for column in columns]
+    shares = [np.mean([is_float(cell) for cell in column]) for column in columns]
     return bool(min(shares) >= (1 if strictly else 0.5))
 
 
@@ -63,8 +73,10 @@ def _are_labels(above: list[list[str]], rows: Names, columns: Names) -> bool:
     # 0, 1, 2 over a matrix are column labels, but 0, 1 is more likely an edge.
     header = n > 2 and counts_up(columns or [])
     if rows:
-        cornered = n > 0 and (len(above[-1]) == n or not is_number(above[-1][0]))
+        cornered = n > 0 and (len(above[-1]) == n or not is_float(above[-1][0]))
         header = cornered and sorted(rows) == sorted(columns or "")
+        # With a damaged corner, a symmetric matrix's first row and column look like labels.
+        header = header and not _are_no_nodes(np.array([to_number(row) for row in rows]))
         if len(set(rows)) < len(rows) or (not header and all(map(is_number, rows))):
             return False
     titles = above[:-1] if header else above

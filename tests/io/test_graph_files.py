@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from spinnet.io.graph_files import read_graph
+from spinnet.io.graph_files import read_couplings, read_graph, read_names
 
 NAMES = ("NA", "007", "1e3", "New York")
 ONE_WAY = np.array([[0, 1.5, 0, 0], [0, 0, -2, 0], [0, 0, 0, 1200], [4, 5, 0, 0]])
@@ -206,3 +206,127 @@ def test_the_worm_agrees_with_pandas(data_folder):
     found = {(graph.names[i], graph.names[j]): w for (i, j), w in graph.adjacency.todok().items()}
     assert graph.n == 448
     assert found == {pair: w for pair, w in weights.items() if pair[0] != pair[1]}
+
+
+@pytest.fixture
+def file(tmp_path):
+    def write(text, name="graph.txt"):
+        (tmp_path / name).write_bytes(text.encode())
+        return tmp_path / name
+
+    return write
+
+
+@pytest.mark.parametrize("text", [*spellings(NAMED), pd.DataFrame(ONE_WAY, NAMES, NAMES).to_csv()])
+def test_couplings_and_their_names(file, text):
+    assert read_couplings(file(text)).J.toarray().tolist() == (ONE_WAY + ONE_WAY.T).tolist()
+    assert read_names(file(text)) == NAMES
+
+
+@pytest.mark.parametrize(
+    ("text", "J", "names"),
+    [
+        ("1 2 3\n1 2 -1", [[0, 2], [2, 0]], "12"),
+        ("0 1 3\n1 0 3", [[0, 3], [3, 0]], "01"),
+        ("a b 3\nb a 1\na b 2\nb b 9", [[0, 3], [3, 0]], "ab"),
+        ("a b 1\nb a -1", [[0, 0], [0, 0]], "ab"),
+        ("a b\nb a\na b", [[0, 1], [1, 0]], "ab"),
+        ("3 1\n1 2 0", np.zeros((3, 3)), "123"),
+        ("1 0", [[0]], "1"),
+        ("1 1 5", [[0]], "1"),
+        ("# no bonds\n3 0", np.zeros((3, 3)), "123"),
+        ("0 -1 2\n-1 0 3\n2 3 0", [[0, -1, 2], [-1, 0, 3], [2, 3, 0]], "012"),
+        ("0 -1 2\n0 0 3\n0 0 0", [[0, -1, 2], [-1, 0, 3], [2, 3, 0]], "012"),
+    ],
+)
+def test_the_rules_for_couplings(file, text, J, names):
+    assert np.array_equal(read_couplings(file(text)).J.toarray(), J)
+    assert np.array_equal(read_couplings(file(text), maxcut=True).J.toarray(), np.negative(J))
+    assert read_names(file(text)) == tuple(names)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("4 3\n1 2 1\n2 3 1", "3 edges where 2 follow, ending at line 3; .*truncated"),
+        ("5 9\n1 2\n2 3", "9 edges where 2 follow, ending at line 3; .*truncated"),
+        ("800 19176", "19,176 edges where 0 follow"),
+        ("4 4\n1 2 1\n2 3 1\n1 3 1\n3 4", r"line 5 \('3 4'\) does not have 3 values"),
+        ("4 3\n1 2 1\n2 3 1\n3 4 -", "line 4 .* where a number belongs"),
+        ("1,2,1\n2,3,1\n3,4,", "line 3 .* where a number belongs"),
+        ("0 1 1 1\n1 0 1 1\n1 1 0 1", "no square matrix, ending at line 3; .*truncated"),
+        ("nan 1 2\n1 0 3\n2 3 0", "line 1 .* has 'nan'"),
+        (",1,-1,2,0\n1,0,2,0,0\n-1,2,0,1,1\n2,0,1,0,3\n0,0,1,3,0", "line 1 .* a number belongs"),
+        ("1 2 nan", "line 1 .* has 'nan'"),
+        ("a b NaN\nb c NaN", "line 1 .* has 'NaN'"),
+        ("3 2\n1 2 1\n2 3 -inf", "line 3 .* has '-inf'"),
+        ("0 nan 1\nnan 0 1\n1 1 0", "line 1 .* has 'nan'"),
+    ],
+)
+def test_truncated_files_and_nan(file, text, message):
+    with pytest.raises(ValueError, match=f"graph.txt: .*{message}"):
+        read_couplings(file(text))
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("G1.txt", "G11.txt", "G14.txt", "G22.txt", "out.ucidata-gama"),
+        *("t2g10_5555", "t2g20_5555", "t3g5_5555", "t3g7_5555"),
+    ],
+)
+def test_public_instances_give_the_cut_of_their_rows(data_folder, name):
+    i, j, w = np.loadtxt(data_folder / name, int, "%", skiprows=1, unpack=True)
+    model = read_couplings(data_folder / name, maxcut=True)
+    state = np.random.default_rng(0).choice([-1, 1], max(*i, *j))
+    assert (w.sum() - model.energy(state)) / 2 == w[state[i - 1] != state[j - 1]].sum()
+
+
+@pytest.mark.parametrize("name", ["soc-sign-bitcoinalpha.csv", "herm_full_edgelist.csv"])
+def test_public_directed_lists_agree_with_pandas(data_folder, name):
+    table = pd.read_csv(data_folder / name, header=None, skiprows=int("herm" in name), dtype=str)
+    arcs = table[2].astype(int).groupby([table[0].str.strip(), table[1].str.strip()]).sum()
+    pairs = arcs.groupby([" ".join(sorted(pair)) for pair in arcs.index]).mean()
+    names, J = read_names(data_folder / name), read_couplings(data_folder / name).J
+    found = {" ".join(sorted([names[i], names[j]])): w for (i, j), w in J.todok().items()}
+    assert found == {pair: w for pair, w in pairs.items() if w and len(set(pair.split())) == 2}
+
+
+PATH = "0 1 0\n1 0 1\n0 1 0"
+
+
+@pytest.mark.parametrize(
+    ("graph", "text", "names"),
+    [
+        ("a b\nb c", "node,module\nc,y\nz,w\nb,x\na,y", tuple("abc")),
+        ("a b\nb c", "y\nx\ny", tuple("abc")),
+        ("1 2\n2 3", "2 10\n1 11\n3 11", None),
+        (PATH, "2 9\n1 10\n3 10", None),
+        (PATH, "index area lobe\n0 17 y\n1 V2 x\n2 19 y", ("17", "V2", "19")),
+    ],
+)
+def test_modules_from_a_file(file, graph, text, names):
+    graph = read_graph(file(graph), modules=file(text, "modules.txt"))
+    assert (graph.modules.tolist(), graph.names) == ([1, 0, 1], names)
+
+
+@pytest.mark.parametrize(
+    ("graph", "text", "message"),
+    [
+        ("a b\nb c", "a x\nb x\nd y", "no row for node 'c'"),
+        ("a b\nb c", "a x\nb x\nc y\na y", "two modules"),
+        ("1 2\n2 3", "x\ny", "2 rows for 3 nodes"),
+    ],
+)
+def test_modules_that_do_not_fit(file, graph, text, message):
+    with pytest.raises(ValueError, match=f"modules.txt: .*{message}"):
+        read_graph(file(graph), modules=file(text, "modules.txt"))
+
+
+def test_the_cat_s_cortex(data_folder):
+    matrix = data_folder / "Cat53_cortex.txt"
+    graph = read_graph(matrix, modules=data_folder / "Areas53_list.txt")
+    assert (graph.names[3], graph.module_names[graph.modules[3]]) == ("PLLS", "Visual")
+    assert sorted(np.bincount(graph.modules)) == [7, 14, 16, 16]
+    W = np.loadtxt(matrix)
+    assert (read_couplings(matrix).J.toarray() == (W + W.T) / np.where(W * W.T, 2, 1)).all()
