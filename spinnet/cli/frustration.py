@@ -21,7 +21,7 @@ def run(options: Namespace) -> None:
     model, names = read_model(options)
     result = sn.frustration.index(model, **given(options, "time_limit"))
     cycles = [sn.frustration.triangles(model), sn.frustration.plaquettes(model)]
-    with output.figure(result, (6.4, 6.4)) as figure:
+    with output.figure(result, (6.4, 7.4)) as figure:
         sn.plot.camps(model, result, figure.subplots(), names=names)
 
         balanced = "balanced" if result.value == 0 else "not balanced"

@@ -12,10 +12,11 @@ from spinnet.frustration.bonds import signed_bonds
 from spinnet.frustration.gauges import camps_of
 from spinnet.frustration.proof import Proof
 from spinnet.frustration.reduction import reduce
-from spinnet.frustration.search import first_guess, lowest_state
+from spinnet.frustration.search import ENUMERABLE, first_guess, lowest_state
 from spinnet.models import Ising
 
 _PROOF_SHARE = 0.7  # of the time limit; the rest goes to a search, if the proof has not finished
+_LEAST_TURN = 0.5  # seconds; thousands of small components could otherwise all run out of time
 _WIDEST_GAP = 20  # in bonds; branching has no hope of closing more, so the search gets its time
 
 
@@ -65,7 +66,9 @@ def index(
     started = time.monotonic()  # only now, or compiling the kernels could use up the limit
     for proof, deadline in _in_turn(proofs, started + _PROOF_SHARE * time_limit):
         proof.cut(rng, deadline)
-        if 0 < proof.value - proof.bound <= (_WIDEST_GAP if deadline < np.inf else np.inf):
+        if not proof.done and proof.bonds.n <= ENUMERABLE:
+            _search(proof, deadline, key, threads)
+        elif 0 < proof.value - proof.bound <= (_WIDEST_GAP if deadline < np.inf else np.inf):
             proof.branch(deadline)
     for proof, deadline in _in_turn(proofs, started + time_limit):
         _search(proof, deadline, key, threads)
@@ -84,7 +87,8 @@ def _in_turn(proofs: list[Proof], deadline: float) -> Iterator[tuple[Proof, floa
     waiting = [proof for proof in proofs if not proof.done]
     for k, proof in enumerate(waiting):
         if (now := time.monotonic()) < deadline:
-            yield proof, now + (deadline - now) / (len(waiting) - k)
+            turn = max((deadline - now) / (len(waiting) - k), _LEAST_TURN)
+            yield proof, min(now + turn, deadline)
 
 
 def _search(proof: Proof, deadline: float, seed: int, threads: int | None) -> None:

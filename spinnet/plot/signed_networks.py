@@ -38,7 +38,7 @@ def camps(
             f"the model has {model.n:,} spins, the result {len(result.state):,} and names "
             f"{len(labels):,}; they must belong together"
         )
-    ax, broken = axes_or_new(ax, (6.4, 6.4)), bonds.unsatisfied(result.state)
+    ax, broken = axes_or_new(ax, (6.4, 7.4)), bonds.unsatisfied(result.state)
     shown = np.flatnonzero(bonds.strengths()) if model.n > MOST_NAMES else np.arange(model.n)
     angles = np.zeros(model.n)
     angles[shown] = _angles(result.state[shown] > 0)

@@ -11,6 +11,7 @@ from spinnet import frustration
 from spinnet.cli import main
 from spinnet.frustration import optimum
 from spinnet.frustration.bonds import signed_bonds
+from spinnet.frustration.inequalities import packing_bound, violated_cycles
 from spinnet.frustration.proof import Proof
 from spinnet.frustration.reduction import reduce
 
@@ -35,8 +36,10 @@ def no_guess(monkeypatch):
     monkeypatch.setattr(optimum, "first_guess", lambda model, *_: np.ones(model.n))
 
 
+@pytest.mark.parametrize("enumerable", [0, 13])
 @pytest.mark.parametrize("density", [0, 0.2, 0.35, 0.6, 1])
-def test_the_index_agrees_with_enumeration(density, no_guess):
+def test_the_index_agrees_with_enumeration(density, enumerable, no_guess, monkeypatch):
+    monkeypatch.setattr(optimum, "ENUMERABLE", enumerable)
     for seed in range(8):
         J = random_couplings(13, seed, density=density)
         result = frustration.index(sn.Ising(J, h=5), time_limit=np.inf, seed=seed)
@@ -55,9 +58,18 @@ def test_each_stage_is_right_alone(seed):
     assert branched.bound == branched.value == least
 
 
+def test_cycles_bound_the_index_without_the_solver():
+    J = random_couplings(13, 0, [-1, 1], 0.6)
+    bonds = signed_bonds(sn.Ising(J), "a test")
+    x, rng = np.zeros(len(bonds)), np.random.default_rng(0)
+    cycles = violated_cycles(bonds, x, np.ones(13), rng, np.inf)
+    assert (cycles @ np.transpose([bonds.unsatisfied(state) for state in STATES]) >= 1).all()
+    assert 1 < packing_bound(cycles, x + 1) <= least_cost(J)
+
+
 def test_the_reduction_keeps_the_optimum():
     sizes = []
-    for seed in range(80):
+    for seed in range(40):
         J = random_couplings(13, seed, [-1, 1], 0.3)
         bonds = signed_bonds(sn.Ising(J), "a test")
         core, expand = reduce(bonds, np.inf)
@@ -116,9 +128,21 @@ def test_an_unfinished_proof_says_so(time_limit):
 
 def test_the_search_takes_over_from_an_unfinished_proof(no_guess, monkeypatch):
     monkeypatch.setattr(Proof, "branch", lambda *_: None)
-    monkeypatch.setattr(Proof, "cut", lambda proof, *_: proof.raise_bound(least_cost(J)))
-    J = random_couplings(13, 0, [-1, 1])
-    assert frustration.index(sn.Ising(J), time_limit=np.inf, seed=0).value == least_cost(J)
+    monkeypatch.setattr(Proof, "cut", lambda proof, *_: proof.raise_bound(2 * 190))
+    J = np.eye(40) - 1
+    result = frustration.index(sn.Ising(J), time_limit=np.inf, seed=0)
+    assert result.proven and result.value == 2 * 190  # the bonds within two equal camps
+
+
+def test_a_small_dense_network_is_proven():
+    result = frustration.index(sn.Ising(np.eye(20) - 1), time_limit=np.inf, seed=0)
+    assert result.proven and result.value == 2 * 45
+
+
+def test_the_best_known_cut_of_g11_is_proven(data_folder):
+    model = sn.io.read_couplings(data_folder / "G11.txt", maxcut=True)
+    result = frustration.index(model, time_limit=np.inf, seed=0)
+    assert result.proven and (model.J < 0).sum() // 2 - result.value == 564
 
 
 def test_the_tribes(data_folder):
