@@ -7,7 +7,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from spinnet import basins, damage, exact, graphs, io, observables, plot, rules, studies, theory
+    from spinnet import (
+        basins,
+        damage,
+        exact,
+        frustration,
+        graphs,
+        io,
+        observables,
+        plot,
+        rules,
+        studies,
+        theory,
+    )
     from spinnet.dynamics import (
         Annealing,
         GroundState,
@@ -44,6 +56,7 @@ _MODULES = [
     "basins",
     "damage",
     "exact",
+    "frustration",
     "graphs",
     "io",
     "observables",

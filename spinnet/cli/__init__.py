@@ -4,7 +4,16 @@ import sys
 from collections.abc import Sequence
 
 from spinnet import __version__
-from spinnet.cli import basins, capacity, modularity, phase_diagram, recall
+from spinnet.cli import (
+    basins,
+    capacity,
+    frustration,
+    ground_state,
+    modularity,
+    phase_diagram,
+    recall,
+    spin_glass,
+)
 from spinnet.cli.options import Parser, add_common_options
 
 _COMMANDS = {
@@ -13,6 +22,9 @@ _COMMANDS = {
     "recall": recall,
     "basins": basins,
     "modularity": modularity,
+    "spin-glass": spin_glass,
+    "ground-state": ground_state,
+    "frustration": frustration,
 }
 _MISTAKE, _INTERRUPTED = 2, 130
 

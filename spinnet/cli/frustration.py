@@ -1,14 +1,11 @@
 """Measure how far a signed network is from balance, and split it into two camps."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
 
 import spinnet as sn
 from spinnet.cli.coupling_files import add_coupling_options, read_model
 from spinnet.cli.options import given
-from spinnet.cli.output import Output, numbers, print_table
-
-_MOST_LISTED = 20
+from spinnet.cli.output import Output, numbers, print_list, print_table
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -38,10 +35,5 @@ def run(options: Namespace) -> None:
         verdict = "proven" if result.proven else f"unproven; at least {result.lower_bound}"
         print(f"frustration index {result.value}, {verdict}")
         for number, camp in enumerate(result.camps, 1):
-            _print_list(f"camp {number}", [names[spin] for spin in camp])
-        _print_list("unsatisfied", [f"{names[i]} -- {names[j]}" for i, j in result.unsatisfied])
-
-
-def _print_list(title: str, items: Sequence[str]) -> None:
-    shown = [*items[:_MOST_LISTED], *["..."] * (len(items) > _MOST_LISTED)]
-    print(f"{title} ({len(items)}): {', '.join(shown) or 'none'}")
+            print_list(f"camp {number}", [names[spin] for spin in camp])
+        print_list("unsatisfied", [f"{names[i]} -- {names[j]}" for i, j in result.unsatisfied])

@@ -2,7 +2,7 @@
 
 import os
 from argparse import Namespace
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import count, product
 from pathlib import Path
@@ -12,6 +12,7 @@ import spinnet as sn
 from spinnet._atomic import replacing
 
 _SUFFIXES = (".png", ".nc")
+_MOST_LISTED = 20
 
 
 class Output:
@@ -38,7 +39,7 @@ class Output:
         yield figure
         with replacing(picture) as scratch:
             figure.savefig(scratch)
-        print(f"seed {result.attrs['seed']}; wrote {picture} and {data}")
+        print(f"seed {result.seed}; wrote {picture} and {data}")
 
     def _paths(self) -> list[Path]:
         if self.stem is None:
@@ -67,6 +68,11 @@ def print_means(values: Any, rows: str) -> None:
         words = [value if isinstance(value, str) else f"{name}={value:g}" for name, value in point]
         columns[" ".join(words) or values.name] = with_errors(mean[place], error[place])
     print_table(columns)
+
+
+def print_list(title: str, items: Sequence[str]) -> None:
+    shown = [*items[:_MOST_LISTED], *["..."] * (len(items) > _MOST_LISTED)]
+    print(f"{title} ({len(items)}): {', '.join(shown) or 'none'}")
 
 
 def numbers(values: Any, style: str = "g") -> list[str]:

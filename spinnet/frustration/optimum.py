@@ -8,15 +8,17 @@ import numpy as np
 
 from spinnet._checks import check_amount, check_count
 from spinnet._seeds import Seed, generator, resolve_seed, stream_key
+from spinnet.dynamics import anneal, ground_state
 from spinnet.frustration.bonds import signed_bonds
 from spinnet.frustration.gauges import camps_of
 from spinnet.frustration.proof import Proof
 from spinnet.frustration.reduction import reduce
-from spinnet.frustration.search import ENUMERABLE, first_guess, lowest_state
 from spinnet.models import Ising
 
 _PROOF_SHARE = 0.7  # of the time limit; the rest goes to a search, if the proof has not finished
 _LEAST_TURN = 0.5  # seconds; thousands of small components could otherwise all run out of time
+_ENUMERABLE = 28  # spins, which `ground_state` proves sooner than branching would
+_GUESS_WORK = 2e7  # sweeps × bonds
 _WIDEST_GAP = 20  # in bonds; branching has no hope of closing more, so the search gets its time
 
 
@@ -61,12 +63,12 @@ def index(
     core, expand = reduce(bonds, time.monotonic() + time_limit / 4)
     spins = core.orient()  # a balanced component is solved already
     parts = sorted(core.only(spins[core.i] == 0).components(), key=lambda part: len(part[1]))
-    guess = first_guess(core.model(), key, threads) if parts else spins
+    guess = _first_guess(core.model(), key, threads) if parts else spins
     proofs = [Proof(part, guess[members]) for members, part in parts]
     started = time.monotonic()  # only now, or compiling the kernels could use up the limit
     for proof, deadline in _in_turn(proofs, started + _PROOF_SHARE * time_limit):
         proof.cut(rng, deadline)
-        if not proof.done and proof.bonds.n <= ENUMERABLE:
+        if not proof.done and proof.bonds.n <= _ENUMERABLE:
             _search(proof, deadline, key, threads)
         elif 0 < proof.value - proof.bound <= (_WIDEST_GAP if deadline < np.inf else np.inf):
             proof.branch(deadline)
@@ -82,6 +84,13 @@ def index(
     return Index(len(broken), len(broken) - gap, state, pairs, len(bonds), seed)
 
 
+def _first_guess(model: Ising, seed: int, threads: int | None) -> np.ndarray:
+    """A short annealing. Its work is fixed, not its time, so that a seed fixes the state."""
+    sweeps = int(np.clip(_GUESS_WORK / model.J.nnz, 32, 1000))
+    found = anneal(model, sweeps, 32 if sweeps > 32 else 1, seed=seed, threads=threads)
+    return found.states[found.energy.argmin()]
+
+
 def _in_turn(proofs: list[Proof], deadline: float) -> Iterator[tuple[Proof, float]]:
     """The open proofs, each with an equal share of the time that the earlier ones have left."""
     waiting = [proof for proof in proofs if not proof.done]
@@ -94,7 +103,9 @@ def _in_turn(proofs: list[Proof], deadline: float) -> Iterator[tuple[Proof, floa
 def _search(proof: Proof, deadline: float, seed: int, threads: int | None) -> None:
     target = 2.0 * proof.bound - abs(proof.bonds.J).sum()  # the energy of a state at the bound
     seconds = max(deadline - time.monotonic(), 0)
-    state, proven = lowest_state(proof.bonds.model(), seconds, target, seed, threads)
-    proof.offer(state)
-    if proven:
+    found = ground_state(
+        proof.bonds.model(), time_limit=seconds, target=target, seed=seed, threads=threads
+    )
+    proof.offer(found.state)
+    if found.proven:
         proof.raise_bound(proof.value)

@@ -10,6 +10,7 @@ import xarray as xr
 
 from spinnet.basins import Census, Profile, Radius, Volume
 from spinnet.dynamics import Annealing, GroundState, Passage, Relaxation, Run, Tempering
+from spinnet.frustration import Balance, Cycles, Index
 from spinnet.graphs import Graph
 from spinnet.io import model_layouts as models
 from spinnet.models import DenseMemory, Hopfield, Ising
@@ -80,6 +81,9 @@ _LAYOUTS = {
     "hopfield": Layout(Hopfield, models.write_hopfield, models.read_hopfield),
     "ising": Layout(Ising, models.write_ising, models.read_ising),
     "dense_memory": Layout(DenseMemory, models.write_dense_memory, models.read_dense_memory),
+    "frustration_index": _result(Index, state="spin", unsatisfied="bond end"),
+    "balance": _result(Balance, state="spin", cycle="step"),
+    "cycles": _result(Cycles, through="spin"),
     "relaxation": _result(Relaxation, states="spin", sweeps="", period=""),
     "passage": _result(Passage, times="replica", censored="replica"),
     "volume": _result(

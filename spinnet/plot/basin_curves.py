@@ -7,7 +7,8 @@ from matplotlib.axes import Axes
 
 from spinnet._checks import check_choice
 from spinnet.basins import Profile
-from spinnet.plot.canvas import LOAD, axes_or_new, check_result, draw_curves, styles
+from spinnet.plot.canvas import LOAD, axes_or_new, check_result, draw_points, styles
+from spinnet.studies.scanning import mean_and_error
 
 _MODULARITY = {
     "v_global": "global basin volume $v_g$",
@@ -85,7 +86,8 @@ def _curves(
 ) -> Axes:
     check_result(result, study, check_choice(show, "quantity", labels), x)
     ax = axes_or_new(ax)
-    draw_curves(ax, result[show], x)
+    with_samples = result[show] if "sample" in result.dims else result[show].expand_dims("sample")
+    draw_points(ax, *mean_and_error(with_samples), x)
     ax.set_ylabel(labels[show])
     if ax.get_legend_handles_labels()[0]:
         ax.legend()

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 import xarray as xr
+from matplotlib import patheffects
 from matplotlib.axes import Axes
-
-from spinnet.studies.scanning import mean_and_error
+from numpy.typing import ArrayLike
 
 # Okabe and Ito's colours, with markers, so that curves differ under colour blindness and in print.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#555555")
@@ -47,16 +47,53 @@ def with_axes(values: xr.DataArray, *names: str, sort: Iterable[str] = ()) -> xr
     return values.sortby([name for name in sort or names if name in values.coords])
 
 
-def draw_curves(ax: Axes, values: xr.DataArray, x: str) -> None:
-    """Means over "sample" against the axis `x`, with a curve for each point of the other axes."""
-    others = [str(name) for name in values.dims if name not in (x, "sample")]
-    mean, error = mean_and_error(with_axes(values, *others, x, "sample", sort=[x]))
-    style = styles()
-    for place in np.ndindex(mean.shape[:-1]):
-        point = {name: mean[name].values[k] for name, k in zip(others, place, strict=True)}
-        varying = {name: value for name, value in point.items() if mean.sizes[name] > 1} or point
+def draw_points(
+    ax: Axes, values: xr.DataArray, errors: xr.DataArray, x: str, *, joined: bool = True
+) -> None:
+    """Values against the axis `x`, with a curve for each point of the other axes."""
+    others = [str(name) for name in values.dims if name != x]
+    values, errors = (with_axes(each, *others, x, sort=[x]) for each in (values, errors))
+    for place, style in zip(np.ndindex(values.shape[:-1]), styles(), strict=False):
+        point = {name: values[name].values[k] for name, k in zip(others, place, strict=True)}
+        varying = {name: value for name, value in point.items() if values.sizes[name] > 1} or point
         label = ", ".join(_describe(name, value) for name, value in varying.items())
-        ax.errorbar(mean[x], mean[place], error[place], label=label, **next(style))
+        ax.errorbar(
+            values[x],
+            values[place],
+            errors[place],
+            label=label,
+            linestyle="solid" if joined else "none",
+            **style,
+        )
+
+
+def draw_map(ax: Axes, values: xr.DataArray, x: str, label: str) -> None:
+    """The mean over "sample", from 0 to 1, as a colour at each `x` and temperature."""
+    mean = finite_part(with_axes(values, "temperature", x, "sample").mean("sample"))
+    across, T = _cell_edges(mean[x].values), _cell_edges(mean["temperature"].values)
+    mesh = ax.pcolormesh(across, T, mean, cmap="viridis", vmin=0, vmax=1, rasterized=True)
+    ax.figure.colorbar(mesh, ax=ax, label=label)
+    ax.set(ylabel=TEMPERATURE, xlim=across[[0, -1]], ylim=T[[0, -1]])
+
+
+def draw_boundary(ax: Axes, x: ArrayLike, T: ArrayLike, line: str, label: str) -> None:
+    outline = [patheffects.withStroke(linewidth=3, foreground="black")]
+    ax.plot(x, T, color="white", linestyle=line, label=label, path_effects=outline)
+
+
+def finite_part(values: xr.DataArray) -> xr.DataArray:
+    """T = inf has no place on an axis."""
+    return values.isel(temperature=np.isfinite(values["temperature"].values))
+
+
+def _cell_edges(centres: np.ndarray) -> np.ndarray:
+    """Halfway between the points of an axis. One without negative values stops at 0."""
+    gaps = np.diff(centres) if len(centres) > 1 else np.array([0.2 * abs(centres[0]) or 0.01])
+    outer = (
+        [max(centres[0] - gaps[0] / 2, 0 if centres[0] >= 0 else -np.inf)],
+        [centres[-1] + gaps[-1] / 2],
+    )
+    return np.concatenate([outer[0], (centres[:-1] + centres[1:]) / 2, outer[1]])
 
 
 def _describe(name: str, value: Any) -> str:

@@ -2,7 +2,6 @@
 
 import numpy as np
 import xarray as xr
-from matplotlib import patheffects
 from matplotlib.axes import Axes
 
 from spinnet._checks import check_choice
@@ -11,6 +10,9 @@ from spinnet.plot.canvas import (
     TEMPERATURE,
     axes_or_new,
     check_result,
+    draw_boundary,
+    draw_map,
+    finite_part,
     has_theory,
     styles,
     with_axes,
@@ -19,20 +21,16 @@ from spinnet.studies.scanning import mean_and_error
 from spinnet.theory import hopfield as theory
 
 _QUANTITIES = {"overlap": "overlap $m$", "q": "Edwards-Anderson $q$"}
-_OUTLINE = [patheffects.withStroke(linewidth=3, foreground="black")]
 
 
 def phase_diagram(result: xr.Dataset, ax: Axes | None = None, *, show: str = "overlap") -> Axes:
     """A map of "overlap" or "q" from `studies.phase_diagram`, under the mean-field lines."""
     check_result(result, "phase_diagram", check_choice(show, "quantity", _QUANTITIES))
     ax = axes_or_new(ax)
-    values = _finite(with_axes(result[show], "temperature", "alpha", "sample").mean("sample"))
-    alpha, T = _cell_edges(values["alpha"].values), _cell_edges(values["temperature"].values)
-    mesh = ax.pcolormesh(alpha, T, values, cmap="viridis", vmin=0, vmax=1, rasterized=True)
-    ax.figure.colorbar(mesh, ax=ax, label=_QUANTITIES[show])
+    draw_map(ax, result[show], "alpha", _QUANTITIES[show])
     if has_theory(result):
-        _draw_boundaries(ax, alpha[-1])
-    ax.set(xlabel=LOAD, ylabel=TEMPERATURE, xlim=alpha[[0, -1]], ylim=T[[0, -1]])
+        _draw_boundaries(ax, ax.get_xlim()[1])
+    ax.set_xlabel(LOAD)
     if "n" in result.attrs:
         ax.set_title(f"$n$ = {result.attrs['n']:,}")
     return ax
@@ -42,7 +40,7 @@ def overlap(result: xr.Dataset, ax: Axes | None = None) -> Axes:
     """m(T) at each load of `studies.phase_diagram`, with theory as lines."""
     check_result(result, "phase_diagram", "overlap")
     ax = axes_or_new(ax)
-    values = _finite(with_axes(result["overlap"], "alpha", "temperature", "sample"))
+    values = finite_part(with_axes(result["overlap"], "alpha", "temperature", "sample"))
     T = values["temperature"].values
     fine = np.linspace(T[0], T[-1], 600)
     for curve, style in zip(values, styles(), strict=False):
@@ -86,18 +84,6 @@ def _draw_boundaries(ax: Axes, largest_load: float) -> None:
         (theory.capacity(T), T, "solid", r"$\alpha_c$: memories exist"),
         (theory.global_capacity(T), T, "dashed", r"$\alpha_M$: they are lowest"),
     ]
-    for x, y, line, label in lines:
-        ax.plot(x, y, color="white", linestyle=line, label=label, path_effects=_OUTLINE)
+    for line in lines:
+        draw_boundary(ax, *line)
     ax.legend(title="mean-field theory", loc="center right", fontsize="small", framealpha=0.9)
-
-
-def _finite(values: xr.DataArray) -> xr.DataArray:
-    """T = inf has no place on an axis."""
-    return values.isel(temperature=np.isfinite(values["temperature"].values))
-
-
-def _cell_edges(centres: np.ndarray) -> np.ndarray:
-    """Halfway between the points of an axis that starts at 0."""
-    gaps = np.diff(centres) if len(centres) > 1 else np.array([0.2 * centres[0] or 0.01])
-    outer = [max(centres[0] - gaps[0] / 2, 0)], [centres[-1] + gaps[-1] / 2]
-    return np.concatenate([outer[0], (centres[:-1] + centres[1:]) / 2, outer[1]])

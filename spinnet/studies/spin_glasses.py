@@ -37,7 +37,7 @@ def edwards_anderson(
     seed: Seed = None,
     threads: int | None = None,
 ) -> xr.Dataset:
-    """Temper two replicas of each disorder sample on periodic lattices of side L, along the ladder T.
+    """Temper two replicas of each sample, on periodic lattices of side L, along the ladder T.
 
     `sweeps` counts all of them, and the first half is discarded. ±1 ("pm") samples run 512 at a
     time, one in each bit. Errors are over the disorder, by the jackknife.

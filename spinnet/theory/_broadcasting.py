@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from spinnet._checks import check_non_negative
+from spinnet._checks import check_non_negative, check_numbers
 from spinnet._memory import row_blocks
 
 _POINTS_AT_ONCE = 1 << 14  # SciPy's solvers keep dozens of arrays of this length
@@ -19,14 +19,30 @@ def check_load(alpha: ArrayLike) -> np.ndarray:
 def check_point(alpha: ArrayLike, T: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
     """α and T, each in its own shape, so that what depends on T alone is found once."""
     alpha, T = check_load(alpha), check_non_negative(T, "T")
-    try:
-        np.broadcast_shapes(alpha.shape, T.shape)
-    except ValueError:
-        raise ValueError(
-            f"alpha of shape {alpha.shape} and T of shape {T.shape} do not broadcast; "
-            "for a grid, pass alpha[:, None]"
-        ) from None
+    _check_shapes(alpha=alpha, T=T)
     return alpha, T
+
+
+def check_conditions(T: ArrayLike, **others: ArrayLike) -> list[np.ndarray]:
+    """T, then finite parameters of either sign, each in its own shape."""
+    arrays = {"T": check_non_negative(T, "T")}
+    for name, values in others.items():
+        array = arrays[name] = check_numbers(values, name).astype(np.float64)
+        if not np.isfinite(array).all():
+            raise ValueError(f"{name} must be finite, not {array[~np.isfinite(array)][0]}")
+    _check_shapes(**arrays)
+    return list(arrays.values())
+
+
+def _check_shapes(**arrays: np.ndarray) -> None:
+    shapes = {name: array.shape for name, array in arrays.items() if array.ndim}
+    try:
+        np.broadcast_shapes(*shapes.values())
+    except ValueError:
+        found = " and ".join(f"{name} of shape {shape}" for name, shape in shapes.items())
+        raise ValueError(
+            f"{found} do not broadcast; for a grid, pass {next(iter(shapes))}[:, None]"
+        ) from None
 
 
 def evaluate(
