@@ -61,6 +61,22 @@ def test_basins_takes_a_users_graph_and_several_rules():
     xr.testing.assert_identical(sn.io.load("basins.nc"), expected)
 
 
+def test_spin_glass_marks_what_has_not_equilibrated(capsys):
+    assert spinnet("spin-glass -L 3 4 -T 0.2 3 --sweeps 64 --samples 40 --seed 1") == 0
+    expected = sn.studies.edwards_anderson([3, 4], [0.2, 3], 40, 64, seed=1)
+    xr.testing.assert_identical(sn.io.load("spin-glass.nc"), expected)
+    assert "* not shown to be in equilibrium" in capsys.readouterr().out
+
+
+def test_ground_state_finds_the_largest_cut(capsys):
+    Path("ring.txt").write_text(
+        "5 5\n" + "".join(f"{k + 1} {(k + 1) % 5 + 1} 3\n" for k in range(5))
+    )
+    assert spinnet("ground-state ring.txt --maxcut") == 0
+    assert ", proven\ncut 12\n" in capsys.readouterr().out
+    assert sn.io.load("ground-state.nc").energy == -9
+
+
 def test_recall_picks_a_rule_that_holds_pictures(capsys):
     assert spinnet("recall a.png b.png c.png --seed 1 --out r.png") == 0
     assert "pseudo-inverse rule holds 3 of 3" in capsys.readouterr().out

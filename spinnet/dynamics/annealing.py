@@ -18,7 +18,7 @@ from spinnet.models.model import Model, check_model
 from spinnet.patterns import random_patterns
 
 _PILOT_SPINS = 2000
-_HOT, _COLD = 0.45, 0.12  # of the fields in local minima: their mean, and their lower quartile
+_HOT, _COLD = 0.48, 0.2  # of the fields in local minima: their mean, and their lower quartile
 _QUENCH = 2  # sweeps at T = 0
 
 

@@ -3,6 +3,7 @@
 import itertools
 import math
 import time
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -22,6 +23,7 @@ _FIRST_SWEEPS = 40
 _MOST_SWEEPS = 10**6
 _MOST_SPINS = 1 << 23  # in all the replicas of one annealing
 _HIGHEST_GRAFTED_DEGREE = 12  # above it, two states differ in one patch
+_CHAMPIONS = 64
 _AT_ONCE = 0.05  # seconds; so short an enumeration is done whatever the limit
 _ROUNDING = 1e-12
 
@@ -92,19 +94,27 @@ def ground_state(
         )
 
     progress: list[tuple[float, float]] = []
+    champions: deque[np.ndarray] = deque(maxlen=_CHAMPIONS)
     for seconds, (states, energies) in _annealings(model, time_limit, seed, workers):
-        lowest = states[energies.argmin()]
-        if not progress or model.energy(lowest) < progress[-1][1]:
-            states, best = np.vstack([states, best]) if progress else states, lowest.copy()
+        champion = states[energies.argmin()].copy()
         if sparse and sparse.degree <= _HIGHEST_GRAFTED_DEGREE:
-            graft(sparse.bonds, best, states, *scratch)
-        best = relax(model, best, max_sweeps=ENDLESS, seed=seed, dtype=np.int8).states
-        energy = float(model.energy(best))
+            graft(sparse.bonds, champion, states, *scratch)
+            # Each champion is kept as its own batch made it, so that they stay unlike each other.
+            champions.append(champion.copy())
+            graft(
+                sparse.bonds,
+                champion,
+                np.array([*champions, best if progress else champion]),
+                *scratch,
+            )
+        champion = relax(model, champion, max_sweeps=ENDLESS, seed=seed, dtype=np.int8).states
+        energy = float(model.energy(champion))
         if not progress or energy < progress[-1][1]:
+            best = champion
             progress.append((seconds, energy))
         if energy - _ROUNDING * abs(energy) <= goal:
             break
-    return GroundState(best.astype(np.float32), energy, False, np.array(progress), seed)
+    return GroundState(best.astype(np.float32), progress[-1][1], False, np.array(progress), seed)
 
 
 def _annealings(

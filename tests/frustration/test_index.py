@@ -33,13 +33,13 @@ def check_witness(result, J):
 @pytest.fixture
 def no_guess(monkeypatch):
     """Annealing alone solves small cases, and would hide a false proof."""
-    monkeypatch.setattr(optimum, "first_guess", lambda model, *_: np.ones(model.n))
+    monkeypatch.setattr(optimum, "_first_guess", lambda model, *_: np.ones(model.n))
 
 
 @pytest.mark.parametrize("enumerable", [0, 13])
 @pytest.mark.parametrize("density", [0, 0.2, 0.35, 0.6, 1])
 def test_the_index_agrees_with_enumeration(density, enumerable, no_guess, monkeypatch):
-    monkeypatch.setattr(optimum, "ENUMERABLE", enumerable)
+    monkeypatch.setattr(optimum, "_ENUMERABLE", enumerable)
     for seed in range(8):
         J = random_couplings(13, seed, density=density)
         result = frustration.index(sn.Ising(J, h=5), time_limit=np.inf, seed=seed)

@@ -69,6 +69,10 @@ def test_a_loaded_network_remembers_how_it_learned(round_trip):
 @pytest.mark.parametrize(
     "make",
     [
+        lambda: sn.temper(NET, [1, 2], 3, record=["history", "link_overlap"], waves=NET.patterns),
+        lambda: sn.temper(NET, 1, 0, replicas=1),
+        lambda: sn.anneal(NET, 3, 2),
+        lambda: sn.ground_state(NET),
         lambda: sn.first_passage(NET, 0.9, NET.patterns[0], 0.5, 20, replicas=3),
         lambda: sn.basins.volume(NET, 20, clamp=np.arange(21) < 2),
         lambda: sn.basins.volume(sn.Hopfield(NET.patterns, graph=GRAPH), 20, T=0.1),
@@ -101,6 +105,8 @@ def test_a_loaded_run_goes_on_as_the_original(round_trip):
     [
         lambda: sn.studies.phase_diagram(50, 0.1, [0, np.inf], 2),
         lambda: sn.studies.capacity(50, 0, 1),
+        lambda: sn.studies.ferromagnet(3, 2, 1, 10),
+        lambda: sn.studies.sherrington_kirkpatrick(5, -1, [1, 2], 1, 4),
         lambda: sn.studies.basins(30, 0.1, 1, starts=5, trials=2),
         lambda: sn.studies.modularity(32, (2, 2), 6, [0, 0.5], 2, 1, 5, T=[0, 0.1]),
         lambda: sn.studies.damage("clip", 1, 30, 0.1, 1),

@@ -1,0 +1,208 @@
+"""Each kernel behind `sample` gives the Boltzmann distribution, and repeats itself exactly."""
+
+import numpy as np
+import pytest
+from scipy import sparse
+
+import spinnet as sn
+from referees import (
+    all_states,
+    boltzmann_p_value,
+    dense_couplings,
+    energies,
+    laid_out,
+    random_couplings,
+)
+from spinnet.dynamics import fleets, moves
+
+T, COPIES, SIGNIFICANCE = 2.0, 30_000, 1e-4
+FRUSTRATED = sn.graphs.triangular((2, 3))  # an odd ring runs along its periodic side
+SMALL = {
+    "whole": sn.spin_glass(FRUSTRATED, bonds="pm", h=[1, 0, 0, -1, 0, 2], seed=1),
+    "even": sn.ferromagnet(sn.graphs.lattice(7), J=-1),  # every field is even, and ties abound
+    "real": sn.spin_glass(FRUSTRATED, h=np.linspace(-0.6, 0.9, 6), seed=1),
+}
+LAYOUTS = ["Replicas", "Diagonals", "Gathers"]
+
+
+@pytest.fixture
+def used(monkeypatch):
+    """The names of the flock, and of its geometry and rule, that the last run used."""
+    names, choose = set(), moves.single_spin_fleet
+
+    def watch(*arguments):
+        fleet = choose(*arguments)
+        with fleet.lend() as flock:
+            names.clear()
+            names.update(type(part).__name__ for part in (flock, *flock))
+        return fleet
+
+    monkeypatch.setattr(moves, "single_spin_fleet", watch)
+    return names
+
+
+def side_by_side(small, layout, copies=COPIES):
+    """A model and a number of replicas that hold these copies, and where their spins are."""
+    if layout == "Replicas":
+        return small, copies, np.arange(small.n)
+    order = np.arange(copies * small.n).reshape(copies, -1).T.ravel()
+    order = np.random.default_rng(1).permutation(order) if layout == "Gathers" else order
+    J = sparse.csr_array(sparse.kron(sparse.eye_array(copies), small.J))[order][:, order]
+    return sn.Ising(J, np.tile(small.h, copies)[order]), 1, order.argsort()
+
+
+def p_value(small, states, T=T):
+    energy = energies(dense_couplings(small), small.h, all_states(small.n))
+    return boltzmann_p_value(energy, T, states.reshape(-1, small.n))
+
+
+@pytest.mark.parametrize("update", ["glauber", "metropolis"])
+@pytest.mark.parametrize("kind", SMALL)
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_lanes_follow_boltzmann(layout, kind, update, used):
+    model, replicas, places = side_by_side(SMALL[kind], layout)
+    run = sn.sample(
+        model,
+        T,
+        1,
+        burn_in=80,
+        replicas=replicas,
+        start=np.ones(model.n),
+        update=update,
+        order="fixed",
+        seed=1,
+    )
+    assert {layout, "SplitRule" if kind == "real" else "SteppedRule"} <= used
+    assert p_value(SMALL[kind], run.states[:, places]) > SIGNIFICANCE
+    assert p_value(SMALL[kind], run.states[:, places], 1.1 * T) < SIGNIFICANCE
+    assert np.allclose(run.energy[-1], model.energy(run.states), rtol=1e-11, atol=1e-10)
+    assert np.array_equal(run.magnetization[-1], run.states.mean(axis=1, dtype=float))
+
+
+@pytest.mark.parametrize("update", ["wolff", "swendsen-wang"])
+@pytest.mark.parametrize("kind", [*SMALL, "free"])
+def test_cluster_moves_follow_boltzmann(kind, update):
+    small = SMALL.get(kind) or sn.Ising(np.zeros((4, 4)))
+    run = sn.sample(small, T, 1, burn_in=90, replicas=COPIES // 2, update=update, seed=1)
+    assert p_value(small, run.states) > SIGNIFICANCE
+    assert kind == "free" or p_value(small, run.states, 1.15 * T) < SIGNIFICANCE
+    assert np.allclose(run.energy[-1], small.energy(run.states))
+
+
+@pytest.mark.parametrize("update", ["metropolis", "wolff", "swendsen-wang"])
+def test_clamped_spins_give_the_conditional_distribution(update):
+    small, held, start = SMALL["real"], np.arange(6) < 2, np.array([1, -1, 1, 1, 1, 1])
+    options = {"start": start, "clamp": held, "update": update, "order": "fixed", "seed": 1}
+    run = sn.sample(small, T, 1, burn_in=90, replicas=10_000, **options)
+    J = dense_couplings(small)
+    rest = sn.Ising(J[2:, 2:], small.h[2:] + J[2:, :2] @ start[:2])
+    assert (run.states[:, held] == start[held]).all()
+    assert p_value(rest, run.states[:, ~held]) > SIGNIFICANCE
+    assert np.allclose(run.energy[-1], small.energy(run.states))
+
+
+def test_dense_real_couplings_follow_boltzmann(used, monkeypatch):
+    monkeypatch.setattr(fleets, "sliced_fleet", lambda *_: None)
+    small = SMALL["real"]
+    model = laid_out(
+        np.kron(dense_couplings(small), np.eye(25)), np.repeat(small.h, 25), dense=True
+    )
+    run = sn.sample(
+        model, T, 1, burn_in=80, replicas=1000, update="metropolis", order="fixed", seed=1
+    )
+    states = run.states.reshape(-1, 6, 25).swapaxes(1, 2)
+    assert "DenseFlock" in used
+    assert p_value(small, states) > SIGNIFICANCE > p_value(small, states, 1.1 * T)
+    assert np.allclose(run.energy[-1], model.energy(run.states), rtol=1e-7)
+
+
+def test_dense_whole_couplings_move_as_the_general_kernel_does(used, monkeypatch):
+    model, held = sn.Ising(random_couplings(201, 1, [-1, 1]), h=1), np.arange(201) % 7 == 0
+    options = {"start": np.ones((3, 201)), "clamp": held, "order": "fixed", "seed": 1}
+    blocked = sn.sample(model, 9, 20, **options)
+    assert "DenseFlock" in used
+    monkeypatch.setattr(fleets, "_LEAST_DENSE", 1000)
+    assert np.array_equal(blocked.energy, sn.sample(model, 9, 20, **options).energy)
+    assert "SerialFlock" in used
+
+
+KERNELS = {
+    "Replicas": (sn.spin_glass(sn.graphs.random_regular(50, 3, seed=1), seed=1), 70, "glauber"),
+    "Diagonals": (sn.ferromagnet(sn.graphs.triangular(33)), 3, "metropolis"),
+    "Gathers": (sn.spin_glass(sn.graphs.erdos_renyi(3000, 3, seed=1), seed=1), 3, "glauber"),
+    "DenseFlock": (sn.sherrington_kirkpatrick(500, seed=1), 5, "glauber"),
+    "wolff": (sn.ferromagnet(sn.graphs.lattice((9, 9))), 3, "wolff"),
+    "swendsen-wang": (sn.ferromagnet(sn.graphs.lattice((9, 9)), h=0.1), 3, "swendsen-wang"),
+}
+
+
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_threads_and_interruptions_change_nothing(kernel, used):
+    model, replicas, update = KERNELS[kernel]
+    options = {"update": update, "order": "fixed"}
+    whole = sn.sample(model, T, 200, replicas=replicas, seed=1, threads=2, **options)
+    first = sn.sample(model, T, 21, replicas=replicas, seed=1, threads=1, record="q", **options)
+    second = sn.sample(model, T, 179, start=first, threads=1, **options)
+    assert kernel in used or kernel == update
+    assert np.array_equal(whole.energy, np.vstack([first.energy, second.energy]))
+    assert np.array_equal(whole.states, second.states)
+
+
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_zero_temperature_never_climbs_and_infinite_forgets(kernel):
+    model, replicas, update = KERNELS[kernel]
+    options = {"replicas": replicas, "update": update, "order": "fixed", "seed": 1}
+    assert np.diff(sn.sample(model, 0, 40, **options).energy, axis=0).max() < 1e-5
+    m = sn.sample(model, np.inf, 400, burn_in=40, start=np.ones(model.n), **options).magnetization
+    assert model.n * np.mean(m**2) == pytest.approx(1, abs=0.2)
+
+
+@pytest.mark.parametrize("replicas", [2, 64])
+@pytest.mark.parametrize("bonds", ["pm", "gaussian"])
+def test_replicas_are_independent(bonds, replicas):
+    model = sn.spin_glass(sn.graphs.lattice((24, 24)), bonds=bonds, seed=1)
+    q = sn.estimate(
+        sn.sample(model, 3, 3000, replicas=replicas, order="fixed", record="q", seed=1).q
+    )
+    assert abs(q.mean) < 4 * q.error < 0.01
+
+
+def test_flips_rarer_than_the_16_bit_noise_keep_their_rate(used):
+    n, chance = 64_000, 1 / (1 + np.exp(2 / 0.16))  # a quarter of a step of 2⁻¹⁶
+    free = sn.Ising.from_edges([], [], [], h=np.ones(n))
+    flipped = n * (1 - sn.sample(free, 0.16, 8000, order="fixed", seed=1).magnetization) / 2
+    assert "SteppedRule" in used
+    assert flipped.mean() == pytest.approx(n * chance, rel=0.1)
+
+
+@pytest.mark.parametrize("update", ["metropolis", "wolff", "swendsen-wang"])
+def test_error_bars_cover_the_exact_torus_two_times_in_three(update):
+    model, critical = (
+        sn.ferromagnet(sn.graphs.lattice((16, 16))),
+        sn.theory.ising.critical_temperature(),
+    )
+    sweeps = 12_000 if update == "metropolis" else 2000
+    run = sn.sample(
+        model, critical, sweeps, burn_in=300, replicas=128, update=update, order="fixed", seed=1
+    )
+    misses = [((e := sn.estimate(x)).mean + 1.4530648528) / e.error for x in run.energy.T / 256]
+    assert np.mean(np.abs(misses) < 1) == pytest.approx(0.68, abs=0.12)
+    whole = sn.estimate(run.energy / 256)
+    assert abs(whole.mean + 1.4530648528) < 3 * whole.error < 0.003
+
+
+def test_wolff_gets_from_a_hot_start_to_equilibrium():
+    model = sn.ferromagnet(sn.graphs.lattice((128, 128)))
+    run = sn.sample(model, 2.0, 20, burn_in=100, update="wolff", seed=1)
+    assert run.energy.mean() / model.n == pytest.approx(sn.theory.ising.energy(2.0), abs=0.02)
+    assert run.clusters == 1
+
+
+def test_cluster_moves_take_a_hopfield_network_and_refuse_a_dense_memory():
+    xi = sn.random_patterns(2, 6, seed=1)
+    run = sn.sample(
+        sn.Hopfield(xi), 0.8, 0, burn_in=20, replicas=9000, update="swendsen-wang", seed=1
+    )
+    assert p_value(sn.Hopfield(xi), run.states, 0.8) > SIGNIFICANCE
+    with pytest.raises(TypeError, match="wolff update needs pairwise couplings"):
+        sn.sample(sn.DenseMemory(xi), 1, 1, update="wolff")
