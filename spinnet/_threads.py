@@ -29,7 +29,7 @@ class Monitor(NamedTuple):
     done: np.ndarray  # (1,), the units of work that this worker has finished
 
 
-Task = Callable[[slice, Monitor], None]
+Task = Callable[[slice, Monitor], object]
 
 _UNWATCHED = Monitor(np.zeros(1, np.int64), np.zeros(1, np.int64))
 # Set in a worker. Work that a task starts stays on its thread and obeys its flag.

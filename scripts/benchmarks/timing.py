@@ -1,10 +1,12 @@
 """How the benchmarks measure: side by side, in turns, keeping the best of each."""
 
+import os
 import resource
 import subprocess
 import sys
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
@@ -28,3 +30,8 @@ def in_fresh_process(code: str) -> str:
     output = subprocess.check_output([sys.executable, "-c", f"{code}\n{report}"], text=True)
     peak = int(output.split()[-1]) * (1 if sys.platform == "darwin" else 1024)
     return f"{time.perf_counter() - started:.1f} s, peak {peak / 1e9:.2f} GB"
+
+
+def data(name: str) -> Path:
+    """A public data set, from the folder that SPINNET_DATA names."""
+    return Path(os.environ["SPINNET_DATA"], name)

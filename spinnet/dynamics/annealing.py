@@ -18,8 +18,8 @@ from spinnet.models.model import Model, check_model
 from spinnet.patterns import random_patterns
 
 _PILOT_SPINS = 2000
-_HOT, _COLD = 0.48, 0.2  # of the fields in local minima: their mean, and their lower quartile
-_QUENCH = 2  # sweeps at T = 0
+_HOT, _COLD = 0.62, 0.15  # of the fields in local minima: their mean, and their lower quartile
+_QUENCH = 3  # sweeps at T = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +48,7 @@ def anneal(
 ) -> Annealing:
     """Cool random states with Metropolis sweeps, and let each settle at T = 0.
 
-    T falls geometrically between `T` = (hot, cold). By default those follow the sizes of the fields
+    T falls linearly between `T` = (hot, cold). By default those follow the sizes of the fields
     in a few local minima, so J and 1000 J give the same states.
     Kirkpatrick, Gelatt and Vecchi, Science 220, 671 (1983).
     """
@@ -79,14 +79,30 @@ def natural_range(model: Model) -> np.ndarray:
 
 
 def cool(
-    model: Model, ends: np.ndarray, sweeps: int, replicas: int, key: int, threads: int | None
+    model: Model,
+    ends: np.ndarray,
+    sweeps: int,
+    replicas: int,
+    key: int,
+    threads: int | None,
+    stages: int = 1,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The final states, in int8, and their energies."""
+    """The final states, in int8, and their energies.
+
+    Between two `stages`, copies of the lower half of the replicas replace the upper half.
+    """
     job = Job("metropolis", "fixed", free_sites(None, model.n), ends[:1], replicas, 1)
-    cooling = np.r_[(ends[1] / ends[0]) ** np.linspace(0, 1, sweeps), np.zeros(_QUENCH)]
-    course = Course(key, 0, True, len(cooling) - 1, 1, cooling=cooling)
+    cooling = np.r_[np.linspace(1, ends[1] / ends[0], sweeps), np.zeros(_QUENCH)]
     chains, fleet = (
         new_chains(np.empty((replicas, model.n), np.int8)),
         single_spin_fleet(model, job, threads),
     )
-    return chains.states, run(fleet, job, course, chains, Probes(), threads, "anneal").energy[:, 0]
+    position, energies = 0, np.empty(0)
+    for part in np.array_split(cooling, min(stages, len(cooling))):
+        if position:
+            ranks = energies.argsort(kind="stable")
+            chains.states[ranks[::-1][: replicas // 2]] = chains.states[ranks[: replicas // 2]]
+        course = Course(key, position, not position, len(part) - 1, 1, cooling=part)
+        energies = run(fleet, job, course, chains, Probes(), threads, "anneal").energy[:, 0]
+        position += len(part) * model.n
+    return chains.states, energies

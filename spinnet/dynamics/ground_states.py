@@ -12,22 +12,17 @@ import numpy as np
 from spinnet._checks import check_amount, check_number
 from spinnet._seeds import Seed, resolve_seed, stream_key
 from spinnet._threads import Monitor, run_tasks, stop_if_asked, usable_threads
-from spinnet.dynamics.annealing import cool, natural_range
 from spinnet.dynamics.relaxation import ENDLESS, relax
+from spinnet.dynamics.searching import Attempts
 from spinnet.exact.solution import enumeration_seconds, lowest_state
-from spinnet.kernels.lanes import WIDTH
 from spinnet.kernels.patches import graft, satisfy
 from spinnet.models.model import Model, check_model
 
-_FIRST_SWEEPS = 40
+_LEAST_SWEEPS = 40
 _MOST_SWEEPS = 10**6
-_MOST_SPINS = 1 << 23  # in all the replicas of one annealing
-_HIGHEST_GRAFTED_DEGREE = 12  # above it, two states differ in one patch
 _CHAMPIONS = 64
 _AT_ONCE = 0.05  # seconds; so short an enumeration is done whatever the limit
 _ROUNDING = 1e-12
-
-Batch = tuple[np.ndarray, np.ndarray]  # states, and their energies
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,8 +49,8 @@ def ground_state(
 ) -> GroundState:
     """Search until there is a proof, the energy is at most `target`, or `time_limit` seconds pass.
 
-    Up to 30 spins are enumerated if that fits the limit. Otherwise ever longer annealings run, and
-    on a sparse model each patch in which one of them is better is grafted onto the best state.
+    Up to 30 spins are enumerated if that fits the limit. Otherwise ever longer annealings run. On
+    a dense model a tabu search follows each. On a sparse one, they are combined patch by patch.
     The clock starts once the kernels are compiled. Only the limit lets timing change the result.
     """
     check_model(model)
@@ -93,16 +88,17 @@ def ground_state(
             "this model is too large for a proof, so the search needs a limit or a target"
         )
 
+    attempts = Attempts(model)
     progress: list[tuple[float, float]] = []
     champions: deque[np.ndarray] = deque(maxlen=_CHAMPIONS)
-    for seconds, (states, energies) in _annealings(model, time_limit, seed, workers):
-        champion = states[energies.argmin()].copy()
-        if sparse and sparse.degree <= _HIGHEST_GRAFTED_DEGREE:
-            graft(sparse.bonds, champion, states, *scratch)
+    for seconds, states in _in_order(attempts, time_limit, seed, workers):
+        champion = states[0].copy()
+        if attempts.grafted is not None:
+            graft(attempts.grafted, champion, states, *scratch)
             # Each champion is kept as its own batch made it, so that they stay unlike each other.
             champions.append(champion.copy())
             graft(
-                sparse.bonds,
+                attempts.grafted,
                 champion,
                 np.array([*champions, best if progress else champion]),
                 *scratch,
@@ -117,29 +113,28 @@ def ground_state(
     return GroundState(best.astype(np.float32), progress[-1][1], False, np.array(progress), seed)
 
 
-def _annealings(
-    model: Model, limit: float, seed: int, workers: int
-) -> Iterator[tuple[float, Batch]]:
-    """The time so far and a batch, in an order that does not depend on the number of workers."""
-    ends, replicas = natural_range(model), WIDTH if WIDTH * model.n <= _MOST_SPINS else 1
-    cool(model, ends, 1, 1 if model.engine.couplings is None else replicas, 0, 1)
-    started, pace = time.monotonic(), replicas * model.engine.sweep_seconds
+def _in_order(
+    attempts: Attempts, limit: float, seed: int, workers: int
+) -> Iterator[tuple[float, np.ndarray]]:
+    """The time so far and some states, in an order that is the same for any number of workers."""
+    run_tasks(lambda _, monitor: attempts.make(0, 0, monitor), 1, 1, label="compiling", seconds=0)
+    started, pace = time.monotonic(), attempts.sweep_seconds
     lengths: dict[int, int] = {}
-    batches: dict[int, Batch] = {}
+    batches: dict[int, np.ndarray] = {}
 
     def task(items: slice, monitor: Monitor) -> None:
         for number in list(lengths)[items]:
             key = stream_key(seed, f"ground state {number}")
-            batches[number] = cool(model, ends, lengths[number], replicas, key, 1)
+            batches[number] = attempts.make(lengths[number], key, monitor)
             monitor.done[0] += 1
 
     for first in itertools.count(0, workers):
         stop_if_asked()
         begun, wave = time.monotonic(), range(first, first + workers)
         affordable = min(max((started + limit - begun) / pace, 1), _MOST_SWEEPS)
-        if first and affordable < _FIRST_SWEEPS:
+        if first and affordable < _LEAST_SWEEPS:
             return
-        lengths = {k: int(min(_FIRST_SWEEPS * (1 + k) ** 1.5, affordable)) for k in wave}
+        lengths = {k: int(min(attempts.first_sweeps * (1 + k) ** 1.25, affordable)) for k in wave}
         run_tasks(
             task,
             workers,

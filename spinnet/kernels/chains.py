@@ -55,7 +55,8 @@ def run_chains(
 ) -> None:
     """Run chains `begin` to `end` − 1 in place, as many at a time as `tallies` has entries."""
     total, rungs = plan.burn_in + plan.sweeps, len(plan.ladder)
-    steady = rungs == 1 and not len(plan.cooling)
+    annealing = len(plan.cooling) > 0
+    steady = rungs == 1 and not annealing
     for first in range(begin, end, len(tallies.scales)):
         count = min(len(tallies.scales), end - first)
         states, holders = chains.states[first:][:count], chains.holders[first:][:count]
@@ -67,14 +68,15 @@ def run_chains(
         record, next_record = 0, plan.burn_in + plan.every
         for sweep in range(1, total + 1):
             if sweep == 1 or not steady:
-                factor = plan.cooling[sweep - 1] if len(plan.cooling) else 1.0
+                factor = plan.cooling[sweep - 1] if annealing else 1.0
                 for place in range(count):
                     group.scales[holders[place] - first] = factor * plan.ladder[place % rungs]
             position = plan.position + (sweep - 1) * plan.stride
             swapping = rungs > 1 and (position // plan.stride + 1) % plan.swap_every == 0
             turn = Turn(
                 plan.key, first, position, total - sweep + 1 if steady else 1,
-                (end - first) * total - sweep, plan.metropolis, swapping or sweep == next_record,
+                (end - first) * total - sweep, plan.metropolis, annealing,
+                swapping or sweep == next_record,
             )  # fmt: skip
             advance(flock, turn, group, monitor.stop)
             if is_raised(monitor.stop):

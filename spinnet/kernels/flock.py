@@ -24,6 +24,7 @@ class Turn(NamedTuple):
     steady_sweeps: int  # from this one on, at the same temperatures
     sweeps_ahead: int  # that the flock will run in all, for later chains too
     metropolis: bool
+    annealing: bool
     measured: bool  # whether the totals are wanted
 
 

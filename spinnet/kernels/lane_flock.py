@@ -8,7 +8,16 @@ import numpy as np
 from spinnet.kernels.compiler import inlined
 from spinnet.kernels.flock import Tallies, Turn
 from spinnet.kernels.lane_noise import seed_lanes
-from spinnet.kernels.lane_rules import Heat, LaneRule, bond_sum, flip, sum_fields, warm
+from spinnet.kernels.lane_rules import (
+    REACH,
+    ROUGH_REACH,
+    Heat,
+    LaneRule,
+    bond_sum,
+    flip,
+    sum_fields,
+    warm,
+)
 from spinnet.kernels.lanes import WIDTH, convert, filled, read, write
 from spinnet.kernels.noise import Noise, stream_of
 from spinnet.kernels.slices import Geometry
@@ -46,7 +55,7 @@ class LaneFlock(NamedTuple):
                 heat.gains[lane] = min(1 / (math.log(2) * scale), _STEEPEST)
                 heat.slacks[lane] = np.inf if np.isinf(scale) else self.slack
                 hottest = max(hottest, scale)
-            warm(self.rule, heat, hottest)
+            warm(self.rule, heat, hottest * (ROUGH_REACH if turn.annealing else REACH))
             _sweep(self, self.rows[first // self.sharing], heat, turn, first, stop)
             if turn.measured:
                 _hand_over(self.totals, self.sharing > 1, tallies, first, len(scales))
@@ -71,7 +80,7 @@ def _sweep(
         first, count = stretches[stretch], stretches[stretch + 1] - stretches[stretch]
         bounds, own = flock.bounds[2 * first :], spins[first * WIDTH :]
         for k in range(count):
-            sum_fields(flock.rule, flock.geometry, spins, bounds, k)
+            sum_fields(flock.rule, flock.geometry, spins, bounds, k, turn.measured)
         if first >= flock.first_free:
             generators = flip(flock.rule, heat, own, count, generators)
         if turn.measured:

@@ -30,7 +30,8 @@ STRETCH = 32  # the most slices at a time
 LARGEST_WHOLE_FIELD = 2**15 // STRETCH - 1  # so that a stretch's energy adds up exactly in int16,
 LARGEST_SPLIT_FIELD = 2**23 // STRETCH  # or in float32
 REACH = 22  # a flip of this ΔE/T is rarer than the noise can tell
-_CERTAIN = 40  # the same, as a power of two and with room to spare
+ROUGH_REACH = 9  # enough for a run that samples nothing
+_CERTAIN = 40  # REACH as a power of two, with room to spare
 _ROUNDING = 1.5 * 2**23  # adding it leaves the nearest integer in a float32's lowest bits
 _POWERS_OF_TWO = (1.0, 0.69314686, 0.24022238, 0.055508931, 0.0096717072, 0.0013218677)  # to 1e-7
 
@@ -42,15 +43,20 @@ class Heat(NamedTuple):
 
 
 @operation
-def warm(rule: LaneRule, heat: Heat, hottest: float) -> None:
-    """Prepare for a sweep whose largest scale is `hottest`. Optional."""
+def warm(rule: LaneRule, heat: Heat, reach: float) -> None:
+    """Prepare for a sweep in which no flip of a cost above `reach` will be taken. Optional."""
 
 
 @operation
 def sum_fields(
-    rule: LaneRule, geometry: Geometry, spins: np.ndarray, bounds: np.ndarray, k: int
+    rule: LaneRule,
+    geometry: Geometry,
+    spins: np.ndarray,
+    bounds: np.ndarray,
+    k: int,
+    measured: bool,
 ) -> None:
-    """Keep the field on slice k of the stretch, and the part of it that earlier slices give."""
+    """Keep the field on slice k of the stretch, and if `measured` the earlier slices' part."""
     raise NotImplementedError
 
 
@@ -77,11 +83,14 @@ class SplitRule(NamedTuple):
     early_remainders: np.ndarray
     draws: np.ndarray
 
-    def sum_fields(self, geometry: Geometry, spins: np.ndarray, bounds: np.ndarray, k: int) -> None:
+    def sum_fields(
+        self, geometry: Geometry, spins: np.ndarray, bounds: np.ndarray, k: int, measured: bool
+    ) -> None:
         whole = rest = filled(0, np.float32)
-        for later in range(2):
-            section = np.uint64(2 * k + later)
-            for step in range(bounds[section], bounds[section + np.uint64(1)]):
+        for later in range(1 - measured, 2):
+            for step in range(
+                bounds[np.uint64(2 * k + later * measured)], bounds[np.uint64(2 * k + later + 1)]
+            ):
                 entry = hidden(step)
                 far = convert(far_spins(geometry, spins, entry), whole)
                 whole = multiply_add(far, far_weights(geometry, self.wholes, entry), whole)
@@ -117,6 +126,7 @@ class SteppedRule(NamedTuple):
     """
 
     weights: np.ndarray  # int8
+    sums: np.ndarray  # empty, in a dtype that holds a field
     strongest: int  # s_i h_i runs from minus this to this,
     spacing: int  # in steps of this
     fields: np.ndarray  # int16 scratch, (STRETCH WIDTH,)
@@ -127,8 +137,8 @@ class SteppedRule(NamedTuple):
     cutoffs: np.ndarray  # int16 scratch, likewise
     span: np.ndarray  # the lowest cost that needs a level of its own, and the number of levels
 
-    def warm(self, heat: Heat, hottest: float) -> None:
-        beyond = max(self.strongest - REACH * hottest - 1, 0.0) // self.spacing
+    def warm(self, heat: Heat, reach: float) -> None:
+        beyond = max(self.strongest - reach - 1, 0.0) // self.spacing
         highest = self.strongest - int(beyond) * self.spacing
         lowest = -highest if heat.bath else max(highest % self.spacing - self.spacing, -highest)
         self.span[0], self.span[1] = lowest, (highest - lowest) // self.spacing + 1
@@ -136,15 +146,19 @@ class SteppedRule(NamedTuple):
             odds = _odds(filled(lowest + level * self.spacing, np.float32), heat)
             write(self.chances, level * WIDTH, filled(2**15, odds) / odds)
 
-    def sum_fields(self, geometry: Geometry, spins: np.ndarray, bounds: np.ndarray, k: int) -> None:
-        total = filled(0, np.int16)
-        for later in range(2):
-            section = np.uint64(2 * k + later)
-            for step in range(bounds[section], bounds[section + np.uint64(1)]):
+    def sum_fields(
+        self, geometry: Geometry, spins: np.ndarray, bounds: np.ndarray, k: int, measured: bool
+    ) -> None:
+        total = filled(0, self.sums)
+        for later in range(1 - measured, 2):
+            for step in range(
+                bounds[np.uint64(2 * k + later * measured)], bounds[np.uint64(2 * k + later + 1)]
+            ):
                 entry = hidden(step)
                 weights = convert(far_weights(geometry, self.weights, entry), total)
-                total += weights * convert(far_spins(geometry, spins, entry), total)
-            write(self.fields if later else self.early, k * WIDTH, total)
+                down = convert(far_spins(geometry, spins, entry), total) >> 7  # −1 or 0
+                total += (weights ^ down) - down  # bytes have no multiplication
+            write(self.fields if later else self.early, k * WIDTH, convert(total, np.int16))
 
     def flip(self, heat: Heat, spins: np.ndarray, count: int, generators: Generators) -> Generators:
         bits, generators = next_bits(generators)

@@ -93,6 +93,8 @@ def convert(_: Any, values: Any, like: Any) -> Any:
     result = _LanesType(like.dtype)
 
     def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        if values == result:
+            return args[0]
         name = "sext" if like.dtype.bitwidth > values.dtype.bitwidth else "trunc"
         name = [["fpext", "fptosi"], ["sitofp", name]][values.kind > 0][result.kind > 0]
         return getattr(builder, name)(args[0], context.get_value_type(result))
@@ -122,6 +124,19 @@ def multiply_add(_: Any, a: Any, b: Any, c: Any) -> Any:
         return builder.call(cgutils.get_or_insert_function(builder.module, shape, name), args)
 
     return a(a, a, a), build
+
+
+@intrinsic
+def smallest(_: Any, values: Any) -> Any:
+    """Of float32 lanes, none of them NaN."""
+
+    def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        shape = ir.FunctionType(args[0].type.element, [args[0].type])
+        name = f"llvm.vector.reduce.fmin.v{WIDTH}f32"
+        function = cgutils.get_or_insert_function(builder.module, shape, name)
+        return builder.call(function, args, fastmath=("nnan",))
+
+    return values.dtype(values), build
 
 
 def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:

@@ -11,6 +11,7 @@ from spinnet._memory import row_blocks
 _LARGEST_MULTIPLE = 2**15
 _DIVISORS = np.arange(1, 33)
 _SAMPLE = 512
+_STRIDE = 1_000_003  # a prime: an even stride could run along the diagonal, and see only zeros
 
 
 def common_unit(values: np.ndarray) -> float | None:
@@ -22,7 +23,7 @@ def common_unit(values: np.ndarray) -> float | None:
     )
     if np.isinf(smallest):
         return 1.0
-    sample = flat[:: 1 + len(flat) // _SAMPLE]
+    sample = flat[np.arange(_SAMPLE) * _STRIDE % max(len(flat), 1)] if len(flat) else flat
     units = np.append(float(smallest) / _DIVISORS, 1.0)
     for unit in units[_are_multiples(sample, units[:, None]).all(axis=1)]:
         if all(_are_multiples(part, unit).all() for part in blocks):
@@ -43,7 +44,10 @@ def spacing(bound: np.ndarray | float) -> np.ndarray:
 
 
 def round_to(values: np.ndarray, step: np.ndarray) -> np.ndarray:
-    return np.rint(values / step) * step
+    multiples = values / step
+    np.rint(multiples, out=multiples)
+    multiples *= step
+    return multiples
 
 
 def _are_multiples(values: np.ndarray, unit: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ import numpy as np
 from spinnet._memory import aligned_zeros
 from spinnet.kernels.lane_rules import STRETCH
 from spinnet.kernels.lanes import WIDTH
-from spinnet.kernels.slices import Bonds, Gathers, Geometry, Replicas, arrange, colour
+from spinnet.kernels.slices import Bonds, Diagonals, Gathers, Geometry, Replicas, arrange, colour
 
 _LOOSEST = 8  # entries in all, against the fewest that could hold the bonds
 
@@ -25,7 +25,7 @@ class Layout(NamedTuple):
 def lay_out(kind: type, bonds: Bonds, free: np.ndarray, step: float | None) -> Layout | None:
     """None if the bonds do not suit this kind. With a `step`, weights are split, in that unit."""
     width = 1 if kind is Replicas else WIDTH
-    sites, places, edges = _slice_up(bonds, free, width, by_degree=kind is Gathers)
+    sites, places, edges = _slice_up(bonds, free, width, by_degree=kind is not Diagonals)
     needed = len(bonds.weights) + np.count_nonzero(bonds.bias)
     capacity = needed if width == 1 else _LOOSEST * (needed // width + WIDTH)
     targets = np.zeros((capacity, width if kind is Gathers else 1), np.uint32)

@@ -98,7 +98,8 @@ def _lend(
         fields, early = aligned_zeros((2, length), np.int16)
         words, levels = aligned_zeros((length,), np.uint32), (2 * steps[0] + 1) * WIDTH
         rule = rules.SteppedRule(
-            layout.weights[0], *steps, fields, early, words, words.view(np.uint16),
+            layout.weights[0], np.empty(0, np.int8 if steps[0] < 128 else np.int16), *steps,
+            fields, early, words, words.view(np.uint16),
             chances=aligned_zeros((levels,), np.float32),
             cutoffs=aligned_zeros((levels,), np.int16),
             span=aligned_zeros((2,), np.int64),
