@@ -1,0 +1,83 @@
+"""Standard errors of fitted parameters, for rows that are independent of each other."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from spinnet._memory import require_memory
+from spinnet.maxent.chains import draw, quickest_update
+from spinnet.maxent.data import Data
+from spinnet.maxent.enumeration import Enumeration
+from spinnet.maxent.equilibrium import QUICK_TO_ENUMERATE
+from spinnet.maxent.features import Features
+from spinnet.maxent.pseudolikelihood import sandwich
+from spinnet.maxent.states import States
+
+_RIDGE = 1e-12
+_SWEEPS_PER_SAMPLE = 8
+_STATES_PER_PARAMETER, _LEAST_STATES = 50, 100_000
+_BLOCK_ROWS = 1024
+
+
+class Errors(NamedTuple):
+    h: np.ndarray  # (n,)
+    J: np.ndarray  # (n, n)
+
+
+def standard_errors(
+    features: Features,
+    theta: np.ndarray,
+    data: Data,
+    method: str,
+    l2: float,
+    rng: np.random.Generator,
+    threads: int | None,
+) -> Errors:
+    """From the inverse Fisher information, or for the pseudolikelihood from Huber's sandwich.
+
+    Boltzmann learning stops a little short of the optimum, and the errors are widened by that.
+    """
+    size = features.size
+    require_memory(48 * size**2, f"the covariance of {size:,} parameters", "fit fewer units")
+    prior = np.diag(l2 * features.prior / data.samples + _RIDGE)
+    if method == "pseudolikelihood":
+        curvature, scatter = sandwich(features, data.rows(method), theta)
+        inverse = np.linalg.inv(curvature + prior)
+        covariance = inverse @ (scatter + prior) @ inverse
+    else:
+        if method == "exact" or features.n <= QUICK_TO_ENUMERATE:
+            states = Enumeration(features)
+            states.weigh(theta)
+            means, fisher = states.moments()
+            halves = np.array([means, means])
+        else:
+            halves, fisher = _sampled_fisher(features, theta, data, rng, threads)
+        covariance = np.linalg.inv(fisher + prior)
+        if method == "boltzmann":
+            # The noise of two independent halves drops out of their product.
+            first, second = data.means(features) - halves - prior @ theta
+            covariance *= 1 + max(0, data.samples * first @ covariance @ second / size)
+    covariance /= data.samples
+
+    to_h = np.zeros((features.n, size))  # h_i = b_i/2 + Σ_j W_ij/4
+    for ends in (features.i, features.j):
+        to_h[ends, np.arange(features.pairs)] += 1 / 4
+    h = np.sqrt(np.vecdot(to_h @ covariance, to_h))
+    return Errors(h, features.split(np.sqrt(covariance.diagonal()))[0] / 4)
+
+
+def _sampled_fisher(
+    features: Features, theta: np.ndarray, data: Data, rng: np.random.Generator, threads: int | None
+) -> tuple[np.ndarray, np.ndarray]:
+    """The features' means (2, size) over each half of a sample, and their covariance."""
+    keep = max(_STATES_PER_PARAMETER * features.size, _LEAST_STATES)
+    sample = draw(
+        features.model(theta), features.means, _SWEEPS_PER_SAMPLE * max(data.samples, keep),
+        rng, threads, keep=keep, update=quickest_update(data.rates),
+    )  # fmt: skip
+    states = States.pooled(sample.kept).merged()
+    means, covariance = features.means(states), np.zeros((features.size, features.size))
+    for block, spins in states.blocks(np.int8, _BLOCK_ROWS * features.n):
+        rows = (features.table(spins > 0) - means) * np.sqrt(states.weights[block, None])
+        covariance += rows.T @ rows
+    return sample.groups.reshape(2, -1, features.size).mean(axis=1), covariance

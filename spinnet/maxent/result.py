@@ -1,0 +1,119 @@
+"""A fitted model, with what is known of how well it fits."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from spinnet._seeds import generator
+from spinnet.maxent.chains import quickest_update
+from spinnet.maxent.data import Data, Oddities
+from spinnet.maxent.equilibrium import average
+from spinnet.maxent.errors import Errors, standard_errors
+from spinnet.maxent.features import Features
+from spinnet.maxent.learning import Curve
+from spinnet.maxent.units import Fitted, pairwise_part
+
+_SWEEPS_PER_SAMPLE = (1, 8, 64)  # longer runs only while the noise could change the verdict
+_LEAST_SWEEPS, _MOST_SWEEPS = 1 << 15, 1 << 25
+_MOST_NAMED = 8
+_ODDITIES = (
+    "silent units", "always-on units", "identical pairs", "opposite pairs", "pairs never together"
+)  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """The result of `fit`. Printing it gives the verdict."""
+
+    model: Fitted  # at T = 1, in ±1 spins
+    method: str
+    l2: float
+    l1: float
+    seed: int
+    curve: Curve | None  # of the methods that follow the residual as they go
+    data: Data
+    units: np.ndarray  # those that were fitted; the others are constants or copies
+    theta: np.ndarray  # their parameters, in the layout of `Features`
+    threads: int | None = None
+
+    @cached_property
+    def residual(self) -> float:
+        """z: the RMS error of the rates and co-firing rates, in units of their sampling errors.
+
+        Where a method did not measure it, that is done now, by enumeration or by sampling.
+        """
+        if self.curve is not None:
+            return float(self.curve.residual[-1])
+        features, data = self._fitted
+        model, target = features.model(self.theta), data.means(features)
+        rng, update = generator(self.seed, "maxent residual"), quickest_update(data.rates)
+        for ratio in _SWEEPS_PER_SAMPLE:
+            sweeps = min(ratio * max(data.samples, _LEAST_SWEEPS), _MOST_SWEEPS)
+            sample = average(model, features.means, sweeps, rng, self.threads, update)
+            z = features.z(sample.means - target, target, data.samples)
+            if features.z(sample.deviations, target, data.samples) < max(z, 1) / 3:
+                break
+        return z
+
+    @property
+    def converged(self) -> bool:
+        """Whether z ≤ 1: the model's moments are as close as the data can tell."""
+        return self.residual <= 1
+
+    @cached_property
+    def errors(self) -> Errors:
+        """Standard errors `.h` and `.J`, computed now. They are inf for units left out."""
+        if self.method == "mean-field" or self.l1:
+            raise ValueError(
+                "the error of a mean-field or L1 fit is mostly bias, which no standard error "
+                "covers; fit by another method"
+            )
+        features, data = self._fitted
+        rng = generator(self.seed, "maxent errors")
+        found = standard_errors(features, self.theta, data, self.method, self.l2, rng, self.threads)
+        h, J = np.full(self.data.n, np.inf), np.full((self.data.n,) * 2, np.inf)
+        h[self.units], J[np.ix_(self.units, self.units)] = found
+        np.fill_diagonal(J, 0)
+        return Errors(h, J)
+
+    @property
+    def W(self) -> np.ndarray:
+        """The couplings of 0/1 units: ln P = Σ_i b_i x_i + Σ_{i<j} W_ij x_i x_j + constant."""
+        return 4 * pairwise_part(self.model).J
+
+    @property
+    def b(self) -> np.ndarray:
+        """The biases of 0/1 units."""
+        return 2 * pairwise_part(self.model).h - self.W.sum(axis=1) / 2
+
+    @cached_property
+    def oddities(self) -> Oddities:
+        """`.silent`, `.always_on`, `.identical`, `.opposite` and `.never_together`, from 0."""
+        return self.data.oddities()
+
+    @cached_property
+    def _fitted(self) -> tuple[Features, Data]:
+        data = self.data.of_units(self.units)
+        return data.features(k_pairwise=self.model is not pairwise_part(self.model)), data
+
+    def __repr__(self) -> str:
+        known = self.curve is not None or "residual" in vars(self)
+        residual = f"{self.residual:.3g}" if known else "not yet measured"
+        return f"Fit({self.model!r}, method={self.method!r}, residual={residual})"
+
+    def __str__(self) -> str:
+        kind = "Pairwise" if self.model is pairwise_part(self.model) else "K-pairwise"
+        lines = [
+            f"{kind} fit of {self.data.n} units to {self.data.samples:,.7g} samples, "
+            f"method {self.method}",
+            f"converged: z = {self.residual:.3g}, within the sampling error of the data"
+            if self.converged
+            else f"NOT converged: z = {self.residual:.3g}, and it should be at most 1",
+        ]
+        for name, found in zip(_ODDITIES, self.oddities, strict=True):
+            if len(found):
+                named = ["-".join(map(str, np.ravel(item))) for item in found[:_MOST_NAMED]]
+                more = f", ... ({len(found):,} in all)" * (len(found) > _MOST_NAMED)
+                lines.append(f"{name}, counted from 0: {', '.join(named)}{more}")
+        return "\n".join(lines)

@@ -1,0 +1,100 @@
+"""A weighted set of 0/1 states, at one bit a unit, and the sums that fitting takes over it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from spinnet._memory import aligned_zeros, row_blocks
+from spinnet._spins import as_bits, from_bits, words_for
+from spinnet._threads import stop_if_asked
+from spinnet.kernels.moments import add_products, pack_rows, quadratic_forms, thin
+from spinnet.kernels.vectors import row_length
+
+_WORK_PER_CALL = 1 << 30  # Ctrl-C acts between calls
+
+
+@dataclass(frozen=True, eq=False)
+class States:
+    n: int
+    rows: np.ndarray  # (states, words) of uint64
+    weights: np.ndarray  # (states,), which sum to 1
+
+    @staticmethod
+    def from_spins(spins: np.ndarray) -> "States":
+        """Equally likely rows (states, n) that are known to be spins."""
+        rows = np.empty((len(spins), words_for(spins.shape[1])), np.uint64)
+        pack_rows(spins, rows)
+        return States.from_rows(spins.shape[1], rows)
+
+    @staticmethod
+    def from_rows(n: int, rows: np.ndarray) -> "States":
+        return States(n, rows, np.full(len(rows), 1 / len(rows)))
+
+    @staticmethod
+    def pooled(parts: list["States"]) -> "States":
+        weights = np.concatenate([part.weights for part in parts])
+        rows = np.concatenate([part.rows for part in parts])
+        return States(parts[0].n, rows, weights / weights.sum())
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @cached_property
+    def activity(self) -> np.ndarray:
+        """K, the number of active units in each state."""
+        return sum(map(np.bitwise_count, self.rows.T), np.zeros(len(self), np.intp))
+
+    def merged(self) -> "States":
+        """Each state once. They are in order of activity, which keeps the kernels' loops even."""
+        order = np.lexsort([*self.rows.T, self.activity.astype(np.uint16)])
+        rows = self.rows[order]
+        firsts = np.flatnonzero(np.r_[True, (rows[1:] != rows[:-1]).any(axis=1)])
+        return States(self.n, rows[firsts], np.add.reduceat(self.weights[order], firsts))
+
+    def thinned(self, count: float) -> "States":
+        """At most about this many of the states, weighted to stand for all of them.
+
+        Rare states of high activity hold most of the pairs, so those are kept more often.
+        """
+        if count >= len(self):
+            return self
+        rows, weights = np.empty_like(self.rows), np.empty(len(self))
+        kept = thin(self.rows, self.weights, self.activity, float(count), rows, weights)
+        return States(self.n, rows[:kept].copy(), weights[:kept] / weights[:kept].sum())
+
+    def blocks(
+        self, dtype: DTypeLike, entries: int = 1 << 17
+    ) -> Iterator[tuple[slice, np.ndarray]]:
+        """The states as ±1 spins, some rows at a time."""
+        for block in row_blocks(len(self), self.n, entries):
+            stop_if_asked()
+            yield block, from_bits(self.rows[block], self.n, dtype)
+
+    def of_units(self, units: np.ndarray) -> "States":
+        parts = [as_bits(spins[:, units], "states").T for _, spins in self.blocks(np.int8)]
+        return States(len(units), np.ascontiguousarray(np.concatenate(parts)), self.weights)
+
+    def products(self, weights: np.ndarray) -> np.ndarray:
+        """Σ_r weights[r] x_ri x_rj for j ≤ i, in the dtype of the weights."""
+        out = aligned_zeros((self.n, row_length(self.n)), weights.dtype)
+        for block, scratch in self._calls(weights.dtype):
+            add_products(out, self.rows[block], weights[block], *scratch)
+        return out[:, : self.n]
+
+    def quadratic_forms(self, lower: np.ndarray) -> np.ndarray:
+        """Σ_ij lower[i, j] x_i x_j for each state, in float32."""
+        matrix = aligned_zeros((self.n, row_length(self.n)), np.float32)
+        matrix[:, : self.n] = lower
+        out = np.empty(len(self), np.float32)
+        for block, scratch in self._calls(np.float32):
+            quadratic_forms(matrix, self.rows[block], out[block], *scratch)
+        return out
+
+    def _calls(self, dtype: DTypeLike) -> Iterator[tuple[slice, tuple[np.ndarray, np.ndarray]]]:
+        scratch = np.empty(self.n, np.uint32), aligned_zeros((row_length(self.n),), dtype)
+        for block in row_blocks(len(self), self.n**2, _WORK_PER_CALL):
+            stop_if_asked()
+            yield block, scratch
