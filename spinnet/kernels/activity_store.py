@@ -26,3 +26,6 @@ class ActivityStore(NamedTuple):
 
     def energy(self) -> float:
         return energy(self.pairs) - self.potential[(self.total[0] + len(self.spins)) >> 1]
+
+    def changing(self) -> tuple[np.ndarray, ...]:
+        return *self.pairs.changing(), self.total

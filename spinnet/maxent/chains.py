@@ -8,13 +8,14 @@ import numpy as np
 
 from spinnet._threads import Monitor, run_tasks
 from spinnet.dynamics import sample
-from spinnet.maxent.states import States
+from spinnet.maxent.states import EqualStates, States
 from spinnet.models import Model
 
 GROUPS, REPLICAS = 8, 32
 CHAINS = GROUPS * REPLICAS
 _SPINS_PER_CALL = 1 << 20  # of history, which is summed and dropped while it is in the cache
 _LEAST_BURN_IN, _BURN_IN_SHARE = 30, 0.1
+_PASSING_NOISE, _SAMPLES_PER_CHAIN = 0.75, 16
 
 
 class Draw(NamedTuple):
@@ -67,7 +68,7 @@ def draw(
             for _ in range(calls):
                 run = chains(length, start=run, every=every, record="history")
                 assert run.history is not None
-                states = States.from_spins(run.history.swapaxes(0, 1).reshape(-1, n))
+                states = EqualStates.from_spins(run.history.swapaxes(0, 1).reshape(-1, n))
                 means[group] += measure(states) / calls
                 if keep:
                     kept[group].append(states.thinned(keep / (GROUPS * calls)))
@@ -85,3 +86,11 @@ def quickest_update(rates: np.ndarray) -> str:
     But in a fixed order it flips nearly free spins in step, so that their products never mix.
     """
     return "metropolis" if (abs(rates - 0.5) > 0.2).all() else "glauber"
+
+
+def trusted_noise(samples: float) -> float:
+    """The most noise, in units of z, under which a sample can pass a fit to so many rows.
+
+    Chains that are stuck count as one sample each, so it must be worth far more than that.
+    """
+    return min(_PASSING_NOISE, float(np.sqrt(samples / (_SAMPLES_PER_CHAIN * CHAINS))))

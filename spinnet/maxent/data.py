@@ -16,10 +16,12 @@ from spinnet._checks import (
 from spinnet._memory import require_memory
 from spinnet._spins import as_bits, check_states
 from spinnet.maxent.features import Features
-from spinnet.maxent.states import States
+from spinnet.maxent.states import EqualStates, States
 
 MOST_SAMPLES = 1e14  # stands for exact moments: their sampling error is still above rounding
 _ROUNDING = 1e-9  # of a frequency
+_NEVER = 1e-15  # a frequency that is a difference of equal numbers
+_TAIL_ROWS = 5.5  # at each end of P(K), that share one level
 _BYTES_PER_PAIR = 300
 
 
@@ -61,8 +63,12 @@ class Data:
     def features(self, k_pairwise: bool) -> Features:
         if not k_pairwise:
             return Features(self.n)
-        activity = self.rows("a K-pairwise fit").activity
-        return Features(self.n, (int(activity.min()), int(activity.max())))
+        # A lone row far out in the tail would get a well of V(K) to itself, which traps chains.
+        states, tail = self.rows("a K-pairwise fit"), min(_TAIL_ROWS / self.samples, 0.01)
+        ends = np.quantile(
+            states.activity, [tail, 1 - tail], weights=states.weights, method="inverted_cdf"
+        )
+        return Features(self.n, (int(ends[0]), int(ends[1])))
 
     def means(self, features: Features) -> np.ndarray:
         if features.levels:
@@ -112,7 +118,10 @@ def check_data(
     bits = as_bits(array, "data").T[counts > 0]
     merged = States(units, bits, counts[counts > 0]).merged()
     states = States(units, merged.rows, merged.weights / counts.sum())
-    lower = np.tril(states.products(states.weights))
+    if weights is None:
+        lower = np.tril(EqualStates(units, bits).co_firing())
+    else:
+        lower = np.tril(merged.products(merged.weights)) / counts.sum()
     total = counts.sum() if samples is None else samples
     return Data(_check_samples(total, n is None), lower + np.tril(lower, -1).T, states)
 
@@ -148,6 +157,7 @@ def check_moments(means: ArrayLike, correlations: ArrayLike, samples: float) -> 
         )
     if np.linalg.eigvalsh(C)[0] < -slack:
         raise ValueError("correlations has a negative eigenvalue, so no distribution has them")
+    possible[possible < _NEVER] = 0
     np.fill_diagonal(possible, rates)
     return Data(samples, (possible + possible.T) / 2, None)
 

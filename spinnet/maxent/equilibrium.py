@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from spinnet.maxent.chains import GROUPS, Draw, draw
-from spinnet.maxent.states import States
+from spinnet.maxent.states import EqualStates, States
 from spinnet.models import Model
 
 QUICK_TO_ENUMERATE = 20  # spins
@@ -13,7 +13,7 @@ QUICK_TO_ENUMERATE = 20  # spins
 
 def all_states(model: Model) -> States:
     """Every state, with its probability."""
-    states = States.from_rows(model.n, np.arange(2**model.n, dtype=np.uint64)[:, None])
+    states = EqualStates(model.n, np.arange(2**model.n, dtype=np.uint64)[:, None])
     energies = np.concatenate([model.energy(spins) for _, spins in states.blocks(np.int8)])
     weights = np.exp(energies.min() - energies)
     return States(model.n, states.rows, weights / weights.sum())

@@ -12,13 +12,14 @@ from spinnet.maxent.states import States
 from spinnet.models import Ising, KPairwise
 
 _BIAS_PRIOR = 0.01  # as a share of the couplings' prior
+_WEAKEST_PRIOR = 1e-3
 
 
 class Features:
-    """Those of n units. `seen` is the least and greatest K in the data, for a K-pairwise model."""
+    """Those of n units. `seen` is the range of K that the data covers, for a K-pairwise model."""
 
     def __init__(self, n: int, seen: tuple[int, int] | None = None) -> None:
-        self.n, self.seen = n, seen
+        self.n = n
         self.i, self.j = np.tril_indices(n)
         self.pairs = len(self.i)
         self.singles = np.flatnonzero(self.i == self.j)
@@ -34,13 +35,16 @@ class Features:
 
     def totals(self, states: States, weights: np.ndarray) -> np.ndarray:
         """Σ_r weights[r] f(x_r)."""
-        pairs = states.products(weights)[self.i, self.j].astype(np.float64)
+        return self._with_levels(states.products(weights), states, weights)
+
+    def means(self, states: States) -> np.ndarray:
+        return self._with_levels(states.co_firing(), states, states.weights)
+
+    def _with_levels(self, products: np.ndarray, states: States, weights: np.ndarray) -> np.ndarray:
+        pairs = products[self.i, self.j].astype(np.float64)
         if not self.levels:
             return pairs
         return np.r_[pairs, np.bincount(self.level_of[states.activity], weights, self.levels)]
-
-    def means(self, states: States) -> np.ndarray:
-        return self.totals(states, states.weights)
 
     def scores(self, states: States, theta: np.ndarray) -> np.ndarray:
         """θ·f(x) for each state, in float32."""
@@ -100,6 +104,20 @@ class Features:
             seen = np.log(np.maximum(means[self.pairs :], 0.5 / samples))
             theta[self.pairs :] = seen - np.logaddexp.reduceat(expected + self.wall, firsts)
         return theta
+
+    def ceiling(self, means: np.ndarray, samples: float, l2: float) -> np.ndarray:
+        """An upper limit on θ, for a method too rough to give the rarest pairs their sign.
+
+        At the optimum a pair that never fires has W = −(its expected count)/l2 < 0. Among
+        independent units that is Lambert's function, and half of it is the limit.
+        """
+        from scipy.special import lambertw
+
+        rates, limits = means[self.singles], np.full(self.size, np.inf)
+        never = np.flatnonzero(means[: self.pairs] == 0)
+        expected = samples * rates[self.i[never]] * rates[self.j[never]]
+        limits[never] = -lambertw(expected / max(l2, _WEAKEST_PRIOR)).real / 2
+        return limits
 
     @cached_property
     def prior(self) -> np.ndarray:

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from spinnet._checks import check_amount, check_choice, check_count, check_number
 from spinnet._seeds import Seed, generator, resolve_seed
+from spinnet.maxent.chains import trusted_noise
 from spinnet.maxent.data import MOST_SAMPLES, Data, check_data, check_moments
 from spinnet.maxent.enumeration import fit_exactly
 from spinnet.maxent.equilibrium import QUICK_TO_ENUMERATE
@@ -131,7 +132,7 @@ def _fit(
         theta = fit_mean_field(features, data, l2)
     model = with_all_units(features.model(theta), units, everything)
     result = Fit(model, method, l2, l1, seed, curve, everything, units, theta, threads)
-    if curve is not None and result.residual > max(limits.tolerance, 1):
+    if curve is not None and not (result.converged or 1 < result.residual <= limits.tolerance):
         warnings.warn(_why_not_converged(result), NotConvergedWarning, stacklevel=3)
     return result
 
@@ -173,9 +174,12 @@ def _check_finite(value: float, name: str, *, zero: bool = False) -> float:
 
 
 def _why_not_converged(result: Fit) -> str:
-    assert result.curve is not None
-    if result.curve.noise[-1] > result.residual / 2:
-        advice = "much of it is the noise of chains that mix slowly; allow more time_limit"
+    if result.noise > trusted_noise(result.data.samples):
+        advice = (
+            f"the sample's own noise is {result.noise:.2g}; allow more max_rounds or time_limit. "
+            "If the noise does not fall in .curve, the data has valleys that single flips cannot "
+            'cross: use method="exact" or "pseudolikelihood"'
+        )
     elif result.l2 > DEFAULT_L2:
         advice = "the prior may hold it back; lower l2"
     elif result.method == "boltzmann":

@@ -61,6 +61,7 @@ def learn(
         return Position(theta, gradient, data, model, sample.ends, sweeps, *z)
 
     here = there = look(theta, None)
+    ceiling = features.ceiling(here.data.means, samples, l2)
     curve, seconds_per_sweep = [here.entry], 0.0
     while len(curve) < limits.max_rounds:
         if there is here and not schedule.goes_on(here, stepper.settled):
@@ -68,7 +69,7 @@ def learn(
         started = time.monotonic()
         if started + seconds_per_sweep * schedule.sweeps > deadline:
             break
-        there = look(here.theta + stepper.step(here), here)
+        there = look(np.minimum(here.theta + stepper.step(here), ceiling), here)
         curve.append(there.entry)
         here = there if stepper.accepts(here, there) else here
         seconds_per_sweep = (time.monotonic() - started) / there.sweeps

@@ -24,5 +24,9 @@ def fit_mean_field(features: Features, data: Data, l2: float) -> np.ndarray:
         )
     gamma = 16 * l2 / data.samples  # W = 4 j at a rate of ½
     W = -(vectors * (2 / (c + np.sqrt(c**2 + 4 * gamma)))) @ vectors.T / scales
+    if l2:
+        W = np.minimum(
+            W, features.split(features.ceiling(data.means(features), data.samples, l2))[0]
+        )
     np.fill_diagonal(W, 0)
     return features.join(W, np.log(rates / (1 - rates)) - W @ rates)

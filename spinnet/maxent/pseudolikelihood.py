@@ -8,15 +8,15 @@ import warnings
 
 import numpy as np
 
+from spinnet.kernels.logistic import logistic_loss
 from spinnet.maxent.data import Data
 from spinnet.maxent.features import Features
 from spinnet.maxent.newton import centred_variances
 from spinnet.maxent.states import States
 
 _BLOCK_ROWS = 1024
-_ACCURACY = 0.02  # of the gradient, in standard errors
+_ACCURACY = 0.02  # of the gradient's largest entry, in standard errors
 _MOST_ITERATIONS = 2000
-_LARGEST_EXPONENT = np.float32(60)
 
 
 def fit_pseudolikelihood(features: Features, data: Data, l2: float, l1: float) -> np.ndarray:
@@ -71,22 +71,16 @@ def _loss(
 ) -> tuple[float, np.ndarray, np.ndarray]:
     """−½ Σ_i ⟨ln P(x_i | the others)⟩, and its derivatives by each W_ij alone and by the inputs."""
     n = len(rates)
-    means, matrix, bias = (x.astype(np.float32) for x in (2 * rates - 1, -W / 2, -inputs))
-    weights = (states.weights * len(states)).astype(np.float32)
+    means, matrix, bias = (x.astype(np.float32) for x in (2 * rates - 1, W / 2, inputs))
+    weights, ones = (states.weights * len(states)).astype(np.float32), np.ones(_BLOCK_ROWS, "f4")
     loss, by_pair, by_unit = 0.0, np.zeros((n, n)), np.zeros(n)
-    for block, spins in states.blocks(np.float32, _BLOCK_ROWS * n):
-        centred = spins - means
-        odds = centred @ matrix  # against the spin that was seen
-        odds += bias
-        odds *= spins
-        np.exp(odds.clip(-_LARGEST_EXPONENT, _LARGEST_EXPONENT, out=odds), out=odds)
-        spins *= odds
-        odds += 1
-        spins /= odds  # now x_i − P(x_i = 1 | the others)
-        loss += (weights[block] @ np.log(odds, out=odds)).sum(dtype=np.float64)
-        spins *= weights[block, None]
-        by_pair -= spins.T @ centred
-        by_unit -= spins.sum(axis=0)
+    for block, spins in states.blocks(np.int8, _BLOCK_ROWS * n):
+        centred = spins.astype(np.float32)
+        centred -= means  # 2(x − rates)
+        slopes = centred @ matrix
+        loss += logistic_loss(slopes, bias, spins, weights[block])
+        by_pair += slopes.T @ centred
+        by_unit += ones[: len(slopes)] @ slopes
     return loss / (2 * len(states)), by_pair / (4 * len(states)), by_unit / (2 * len(states))
 
 
@@ -95,7 +89,7 @@ def sandwich(features: Features, states: States, theta: np.ndarray) -> tuple[np.
     from scipy.special import expit
 
     W, b = features.split(theta)
-    places = np.add(*(features.split(np.arange(features.size))[0], np.diag(features.singles)))
+    places = features.split(np.arange(features.size))[0] + np.diag(features.singles)
     curvature, scatter = np.zeros((2, features.size, features.size))
     blocks = np.zeros((features.n,) * 3)
     for block, spins in states.blocks(np.float32, _BLOCK_ROWS * features.n):

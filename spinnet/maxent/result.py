@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from spinnet._seeds import generator
-from spinnet.maxent.chains import quickest_update
+from spinnet.maxent.chains import quickest_update, trusted_noise
 from spinnet.maxent.data import Data, Oddities
 from spinnet.maxent.equilibrium import average
 from spinnet.maxent.errors import Errors, standard_errors
@@ -37,29 +37,23 @@ class Fit:
     theta: np.ndarray  # their parameters, in the layout of `Features`
     threads: int | None = None
 
-    @cached_property
+    @property
     def residual(self) -> float:
         """z: the RMS error of the rates and co-firing rates, in units of their sampling errors.
 
         Where a method did not measure it, that is done now, by enumeration or by sampling.
         """
-        if self.curve is not None:
-            return float(self.curve.residual[-1])
-        features, data = self._fitted
-        model, target = features.model(self.theta), data.means(features)
-        rng, update = generator(self.seed, "maxent residual"), quickest_update(data.rates)
-        for ratio in _SWEEPS_PER_SAMPLE:
-            sweeps = min(ratio * max(data.samples, _LEAST_SWEEPS), _MOST_SWEEPS)
-            sample = average(model, features.means, sweeps, rng, self.threads, update)
-            z = features.z(sample.means - target, target, data.samples)
-            if features.z(sample.deviations, target, data.samples) < max(z, 1) / 3:
-                break
-        return z
+        return self._measured[0]
+
+    @property
+    def noise(self) -> float:
+        """The residual that a perfect fit would have shown, from the sampling of the model."""
+        return self._measured[1]
 
     @property
     def converged(self) -> bool:
-        """Whether z ≤ 1: the model's moments are as close as the data can tell."""
-        return self.residual <= 1
+        """Whether z ≤ 1 was measured: the model's moments are as close as the data can tell."""
+        return self.residual <= 1 and self.noise <= trusted_noise(self.data.samples)
 
     @cached_property
     def errors(self) -> Errors:
@@ -93,12 +87,28 @@ class Fit:
         return self.data.oddities()
 
     @cached_property
+    def _measured(self) -> tuple[float, float]:
+        if self.curve is not None:
+            return float(self.curve.residual[-1]), float(self.curve.noise[-1])
+        features, data = self._fitted
+        model, target = features.model(self.theta), data.means(features)
+        rng, update = generator(self.seed, "maxent residual"), quickest_update(data.rates)
+        for ratio in _SWEEPS_PER_SAMPLE:
+            sweeps = min(ratio * max(data.samples, _LEAST_SWEEPS), _MOST_SWEEPS)
+            sample = average(model, features.means, sweeps, rng, self.threads, update)
+            gaps = sample.means - target, sample.deviations
+            z, noise = (features.z(gap, target, data.samples) for gap in gaps)
+            if noise < (z / 3 if z > 1 else trusted_noise(data.samples) / 2):
+                break
+        return z, noise
+
+    @cached_property
     def _fitted(self) -> tuple[Features, Data]:
         data = self.data.of_units(self.units)
         return data.features(k_pairwise=self.model is not pairwise_part(self.model)), data
 
     def __repr__(self) -> str:
-        known = self.curve is not None or "residual" in vars(self)
+        known = self.curve is not None or "_measured" in vars(self)
         residual = f"{self.residual:.3g}" if known else "not yet measured"
         return f"Fit({self.model!r}, method={self.method!r}, residual={residual})"
 
@@ -107,9 +117,7 @@ class Fit:
         lines = [
             f"{kind} fit of {self.data.n} units to {self.data.samples:,.7g} samples, "
             f"method {self.method}",
-            f"converged: z = {self.residual:.3g}, within the sampling error of the data"
-            if self.converged
-            else f"NOT converged: z = {self.residual:.3g}, and it should be at most 1",
+            self._verdict(),
         ]
         for name, found in zip(_ODDITIES, self.oddities, strict=True):
             if len(found):
@@ -117,3 +125,11 @@ class Fit:
                 more = f", ... ({len(found):,} in all)" * (len(found) > _MOST_NAMED)
                 lines.append(f"{name}, counted from 0: {', '.join(named)}{more}")
         return "\n".join(lines)
+
+    def _verdict(self) -> str:
+        z = f"z = {self.residual:.3g}"
+        if self.converged:
+            return f"converged: {z}, within the sampling error of the data"
+        if self.residual < 2 * self.noise or self.residual <= 1:
+            return f"NOT converged: {z}, but the noise of sampling the model is {self.noise:.2g}"
+        return f"NOT converged: {z}, and it should be at most 1"

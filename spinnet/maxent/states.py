@@ -10,10 +10,12 @@ from numpy.typing import DTypeLike
 from spinnet._memory import aligned_zeros, row_blocks
 from spinnet._spins import as_bits, from_bits, words_for
 from spinnet._threads import stop_if_asked
+from spinnet.kernels.bits import all_dot_products, transpose
 from spinnet.kernels.moments import add_products, pack_rows, quadratic_forms, thin
 from spinnet.kernels.vectors import row_length
 
 _WORK_PER_CALL = 1 << 30  # Ctrl-C acts between calls
+_CACHED_BITS = 1 << 22
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,17 +23,6 @@ class States:
     n: int
     rows: np.ndarray  # (states, words) of uint64
     weights: np.ndarray  # (states,), which sum to 1
-
-    @staticmethod
-    def from_spins(spins: np.ndarray) -> "States":
-        """Equally likely rows (states, n) that are known to be spins."""
-        rows = np.empty((len(spins), words_for(spins.shape[1])), np.uint64)
-        pack_rows(spins, rows)
-        return States.from_rows(spins.shape[1], rows)
-
-    @staticmethod
-    def from_rows(n: int, rows: np.ndarray) -> "States":
-        return States(n, rows, np.full(len(rows), 1 / len(rows)))
 
     @staticmethod
     def pooled(parts: list["States"]) -> "States":
@@ -77,6 +68,10 @@ class States:
         parts = [as_bits(spins[:, units], "states").T for _, spins in self.blocks(np.int8)]
         return States(len(units), np.ascontiguousarray(np.concatenate(parts)), self.weights)
 
+    def co_firing(self) -> np.ndarray:
+        """⟨x_i x_j⟩ for j ≤ i."""
+        return self.products(self.weights)
+
     def products(self, weights: np.ndarray) -> np.ndarray:
         """Σ_r weights[r] x_ri x_rj for j ≤ i, in the dtype of the weights."""
         out = aligned_zeros((self.n, row_length(self.n)), weights.dtype)
@@ -98,3 +93,29 @@ class States:
         for block in row_blocks(len(self), self.n**2, _WORK_PER_CALL):
             stop_if_asked()
             yield block, scratch
+
+
+class EqualStates(States):
+    """States of equal weight, whose pairs can be counted 64 rows to an instruction."""
+
+    def __init__(self, n: int, rows: np.ndarray) -> None:
+        super().__init__(n, rows, np.full(len(rows), 1 / len(rows)))
+
+    @staticmethod
+    def from_spins(spins: np.ndarray) -> "EqualStates":
+        """From rows (states, n) that are known to be spins."""
+        rows = np.empty((len(spins), words_for(spins.shape[1])), np.uint64)
+        pack_rows(spins, rows)
+        return EqualStates(spins.shape[1], rows)
+
+    def co_firing(self) -> np.ndarray:
+        counts = np.zeros((self.n, self.n), np.int64)
+        for block in row_blocks(len(self), self.n, _CACHED_BITS):
+            stop_if_asked()
+            rows = self.rows[block]
+            units, dots = np.empty((words_for(len(rows)), self.n), np.uint64), np.empty_like(counts)
+            transpose(np.ascontiguousarray(rows.T), units, np.empty(64, np.uint64))
+            all_dot_products(units, units, 0, dots)  # −2 × the rows in which two units differ
+            active = np.bitwise_count(units).sum(axis=0, dtype=np.int64)
+            counts += (np.add.outer(active, active) + dots // 2) // 2
+        return counts / len(self)

@@ -144,9 +144,10 @@ def test_a_strong_prior_ends_near_its_own_optimum_and_says_so():
 
 def test_two_valleys_that_chains_cannot_cross_never_pass():
     rng = np.random.default_rng(1)
-    rows = (rng.random((20_000, 1)) < 0.2) ^ (rng.random((20_000, 24)) < 0.01)
-    with pytest.warns(NotConvergedWarning):
-        assert not fit(rows, seed=1, max_rounds=12).converged
+    rows = (rng.random((400, 1)) < 0.2) ^ (rng.random((400, 20)) < 0.005)
+    with pytest.warns(NotConvergedWarning, match="valleys"):
+        found = fit(rows, "boltzmann", seed=1, max_rounds=12)
+    assert residual_of(found.model, rows) > 1 and not found.converged
 
 
 def test_the_seed_alone_decides():

@@ -1,0 +1,51 @@
+"""The loss of logistic units and its slope, in one vectorised pass."""
+
+import math
+
+import numpy as np
+
+from spinnet.kernels.compiler import inlined, kernel, reduction
+
+_LARGEST_EXPONENT = np.float32(60)
+_FACTORS = 1000  # each is at most 2, so their product stays a float64
+
+
+@kernel
+def logistic_loss(
+    inputs: np.ndarray, bias: np.ndarray, spins: np.ndarray, weights: np.ndarray
+) -> float:
+    """−Σ_ri weights[r] ln P(spins[r, i]), where the log odds of +1 are inputs[r, i] + bias[i].
+
+    `inputs` becomes the derivative of that. All real numbers are float32.
+    """
+    total = 0.0
+    for r in range(len(inputs)):
+        for i in range(0, len(bias), _FACTORS):
+            part = inputs[r, i : i + _FACTORS]
+            total += weights[r] * _row_loss(part, bias[i:], spins[r, i:], weights[r])
+    return total
+
+
+@reduction
+def _row_loss(inputs: np.ndarray, bias: np.ndarray, spins: np.ndarray, weight: float) -> float:
+    """ln(1 + eᵃ) = max(a, 0) + ln(1 + exp −|a|), and the logarithms add up to that of a product."""
+    zero, one = np.float32(0), np.float32(1)
+    total, product = zero, 1.0
+    for i in range(len(inputs)):
+        against = -np.float32(spins[i])
+        a = against * (inputs[i] + bias[i])
+        small = _exp(-min(abs(a), _LARGEST_EXPONENT))
+        total += max(a, zero)
+        product *= 1.0 + np.float64(small)
+        inputs[i] = weight * against * (one if a > 0 else small) / (one + small)
+    return float(total + math.log(product))
+
+
+@inlined
+def _exp(x: np.float32) -> np.float32:
+    """exp x to float32 precision, for |x| < 87. Unlike libm's, it vectorises."""
+    power = np.floor(x * np.float32(1 / math.log(2)) + np.float32(0.5))
+    rest, series = x - power * np.float32(math.log(2)), np.float32(1)
+    for order in range(6, 0, -1):
+        series = np.float32(1) + series * (rest * np.float32(1 / order))
+    return series * np.int32((np.int32(power) + 127) << 23).view(np.float32)
