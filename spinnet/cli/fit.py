@@ -50,4 +50,4 @@ def run(options: Namespace) -> None:
 
 
 def _show_briefly(message: Warning | str, *_: object, **__: object) -> None:
-    print(f"spinnet: warning: {message}".replace("pass data.T", "pass --axis 0"), file=sys.stderr)
+    print(f"spinnet: warning: {message}".replace("pass data.T", "change --axis"), file=sys.stderr)

@@ -19,7 +19,6 @@ from spinnet.models.model import Model, check_model
 _GROUP = 64  # chains that run together
 _PILOT_STRIDE = 0.5  # Δβ times the spread of the energy
 _LEAST_SWEEPS, _MOST_SWEEPS = 200, 100_000
-_MOST_RUNGS = 2000  # each is a call from Python; a longer run spends more sweeps on a rung
 _LEAST_EFFECTIVE = 0.25  # of the chains
 
 
@@ -70,9 +69,8 @@ def log_partition(
     guess = min(max(_LEAST_SWEEPS, len(path) ** 2), _MOST_SWEEPS)
     sweeps = check_count(guess if sweeps is None else sweeps, "sweeps", 1)
     while True:
-        rungs = min(sweeps, _MOST_RUNGS)
-        betas = np.interp(np.linspace(0, len(path) - 1, rungs + 1), np.arange(len(path)), path)
-        log_weights = _anneal(model, betas, sweeps // rungs, replicas, rng, threads)
+        betas = np.interp(np.linspace(0, len(path) - 1, sweeps + 1), np.arange(len(path)), path)
+        log_weights = _anneal(model, betas, replicas, rng, threads)
         weights = np.exp(log_weights - log_weights.max())
         found = float(weights.std(ddof=1) / weights.mean() / math.sqrt(replicas))
         converged = bool(weights.mean() ** 2 / (weights**2).mean() >= _LEAST_EFFECTIVE)
@@ -106,7 +104,6 @@ def _pilot(model: Model, last: float, rng: np.random.Generator, threads: int | N
 def _anneal(
     model: Model,
     betas: np.ndarray,
-    sweeps_per_rung: int,
     replicas: int,
     rng: np.random.Generator,
     threads: int | None,
@@ -119,10 +116,10 @@ def _anneal(
         for group, run in zip(groups[items], starts[items], strict=True):
             for beta, change in zip(betas[1:], np.diff(betas), strict=True):
                 group -= change * run.energy[-1]
-                run = _advance(model, beta, sweeps_per_rung, run, 1)
+                run = _advance(model, beta, 1, run, 1)
                 monitor.done[0] += 1
 
-    seconds = replicas * len(betas) * sweeps_per_rung * model.engine.sweep_seconds
+    seconds = replicas * len(betas) * model.engine.sweep_seconds
     run_tasks(task, len(groups), threads, label="ln Z", seconds=seconds, units=len(betas) - 1)
     return log_weights
 

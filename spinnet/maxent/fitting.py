@@ -109,6 +109,7 @@ def _fit(
 ) -> Fit:
     l2 = DEFAULT_L2 if l2 is None else _check_finite(l2, "l2", zero=True)
     l1, seed = _check_finite(l1, "l1", zero=True), resolve_seed(seed)
+    rate = None if rate is None else _check_finite(rate, "learning_rate")
     threads = None if threads is None else check_count(threads, "threads", 1)
     method = _choose(method, everything, l1, k_pairwise, rate)
     units = units_to_fit(everything, without_copies=method == "boltzmann" and not k_pairwise)
@@ -120,9 +121,7 @@ def _fit(
         theta, curve = fit_exactly(features, target, data.samples, l2)
     elif method == "boltzmann":
         phase, rng = Phase(target, data.states), generator(seed, "maxent fit")
-        stepper = (
-            None if rate is None else GradientAscent(features, _check_finite(rate, "learning_rate"))
-        )
+        stepper = None if rate is None else GradientAscent(features, rate, limits.tolerance)
         theta, curve = learn(
             features, lambda _: phase, data.samples, theta, l2, rng, threads, limits, stepper
         )

@@ -12,7 +12,7 @@ _MOST_SWEEPS_PER_ROW, _MOST_RECORDS_PER_ROW = 400, 8  # in one round
 _AMPLE_SWEEPS_PER_ROW, _CHEAP_SWEEPS = 16, 1 << 19
 _SIGNAL_TO_NOISE = 4  # what the sample grows to keep
 _GROWTH_WHEN_STUCK, _MOST_GROWTH = 1.3, 4
-_LAST_NOISE = 0.75  # as a share of what passes
+_LAST_NOISE, _LEAST_NOISE = 0.75, 0.6  # as shares of what passes
 _PATIENCE = 6  # rounds
 
 
@@ -45,7 +45,8 @@ class Schedule:
         # and puts the optimum at z > 1; then patience ends the work.
         if close and settled and here.residual <= tolerance and self._last_sweeps >= self._ample:
             return False
-        stuck = pull >= self._lowest and pull < _SIGNAL_TO_NOISE**2 * noise
+        noisy = noise > max(pull / _SIGNAL_TO_NOISE**2, _LEAST_NOISE * self._passing_noise)
+        stuck = pull >= self._lowest and noisy
         self._passes += close and settled
         self._stalls += pull >= self._lowest and self.sweeps == self._most_sweeps
         self._lowest, self._last_sweeps = min(self._lowest, pull), self.sweeps

@@ -18,6 +18,7 @@ _MUCH_WORSE = 1.5
 _MOST_REJECTIONS = 5  # in a row; after that the fault lies in the old position too
 _STATES_PER_SWEEP, _STATES_PER_PARAMETER = 0.2, 40
 _FADING, _FADED = 0.5, 1e-4  # of the rejected sample's share, at each good step
+_MARGIN = 0.8
 _SHORT_STEP = 1.5  # standard errors of the parameters
 
 
@@ -58,12 +59,15 @@ class GradientAscent:
 
     features: Features
     rate: float
-    settled: bool = True
+    tolerance: float
+    settled: bool = False
 
     def states_wanted(self, sweeps: float) -> float:
         return 1
 
     def accepts(self, old: Position, new: Position) -> bool:
+        # It creeps, so without a margin it would stop on the first lucky dip below the tolerance.
+        self.settled = new.pull <= _MARGIN * self.tolerance
         return True
 
     def step(self, here: Position) -> np.ndarray:
