@@ -14,37 +14,15 @@ if TYPE_CHECKING:
         frustration,
         graphs,
         io,
+        maxent,
         observables,
         plot,
         rules,
         studies,
         theory,
     )
-    from spinnet.dynamics import (
-        Annealing,
-        GroundState,
-        Passage,
-        Relaxation,
-        Run,
-        Tempering,
-        anneal,
-        complete,
-        first_passage,
-        ground_state,
-        relax,
-        sample,
-        temper,
-        tune_ladder,
-    )
-    from spinnet.models import (
-        DenseMemory,
-        Hopfield,
-        Ising,
-        NotStoredWarning,
-        ferromagnet,
-        sherrington_kirkpatrick,
-        spin_glass,
-    )
+    from spinnet.dynamics import *  # noqa: F403
+    from spinnet.models import *  # noqa: F403
     from spinnet.patterns import corrupt, random_patterns
     from spinnet.statistics import Estimate, ShortSeriesWarning, estimate
     from spinnet.studies import scan
@@ -52,51 +30,22 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 # Names load on first use, so that a script pays only for the libraries that it needs.
-_MODULES = [
-    "basins",
-    "damage",
-    "exact",
-    "frustration",
-    "graphs",
-    "io",
-    "observables",
-    "plot",
-    "rules",
-    "studies",
-    "theory",
-]
+_MODULES = "basins damage exact frustration graphs io maxent observables plot rules studies theory"
 _NAMES = {
-    "dynamics": [
-        "Annealing",
-        "GroundState",
-        "Passage",
-        "Relaxation",
-        "Run",
-        "Tempering",
-        "anneal",
-        "complete",
-        "first_passage",
-        "ground_state",
-        "relax",
-        "sample",
-        "temper",
-        "tune_ladder",
-    ],
-    "models": [
-        "DenseMemory",
-        "Hopfield",
-        "Ising",
-        "NotStoredWarning",
-        "ferromagnet",
-        "sherrington_kirkpatrick",
-        "spin_glass",
-    ],
-    "patterns": ["corrupt", "random_patterns"],
-    "statistics": ["Estimate", "ShortSeriesWarning", "estimate"],
-    "studies": ["scan"],
+    "dynamics": """
+        relax Relaxation sample Run temper tune_ladder Tempering anneal Annealing ground_state
+        GroundState complete first_passage Passage log_partition Partition UnevenWeightsWarning
+    """,
+    "models": """
+        Ising Hopfield NotStoredWarning DenseMemory KPairwise ferromagnet spin_glass
+        sherrington_kirkpatrick
+    """,
+    "patterns": "corrupt random_patterns",
+    "statistics": "estimate Estimate ShortSeriesWarning",
+    "studies": "scan",
 }
-_HOMES = {name: module for module, names in _NAMES.items() for name in names}
-__all__ = [*_MODULES, *_HOMES]
+_HOMES = {name: module for module, names in _NAMES.items() for name in names.split()}
+__all__ = [*_MODULES.split(), *_HOMES]
 
 
 def __getattr__(name: str) -> Any:

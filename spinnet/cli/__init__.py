@@ -7,6 +7,7 @@ from spinnet import __version__
 from spinnet.cli import (
     basins,
     capacity,
+    fit,
     frustration,
     ground_state,
     modularity,
@@ -25,6 +26,7 @@ _COMMANDS = {
     "spin-glass": spin_glass,
     "ground-state": ground_state,
     "frustration": frustration,
+    "fit": fit,
 }
 _MISTAKE, _INTERRUPTED = 2, 130
 

@@ -3,6 +3,7 @@
 from spinnet.io.graph_files import read_couplings, read_graph, read_names
 from spinnet.io.netcdf import load, save
 from spinnet.io.pattern_files import PatternSet, read_patterns
+from spinnet.io.spin_files import read_spins
 
 __all__ = [
     "PatternSet",
@@ -11,5 +12,6 @@ __all__ = [
     "read_graph",
     "read_names",
     "read_patterns",
+    "read_spins",
     "save",
 ]

@@ -9,11 +9,13 @@ import numpy as np
 import xarray as xr
 
 from spinnet.basins import Census, Profile, Radius, Volume
-from spinnet.dynamics import Annealing, GroundState, Passage, Relaxation, Run, Tempering
+from spinnet.dynamics import Annealing, GroundState, Partition, Passage, Relaxation, Run, Tempering
 from spinnet.frustration import Balance, Cycles, Index
 from spinnet.graphs import Graph
+from spinnet.io import fit_layouts as fits
 from spinnet.io import model_layouts as models
-from spinnet.models import DenseMemory, Hopfield, Ising
+from spinnet.maxent import Fit
+from spinnet.models import DenseMemory, Hopfield, Ising, KPairwise
 
 
 class Layout(NamedTuple):
@@ -81,6 +83,9 @@ _LAYOUTS = {
     "hopfield": Layout(Hopfield, models.write_hopfield, models.read_hopfield),
     "ising": Layout(Ising, models.write_ising, models.read_ising),
     "dense_memory": Layout(DenseMemory, models.write_dense_memory, models.read_dense_memory),
+    "k_pairwise": Layout(KPairwise, fits.write_k_pairwise, fits.read_k_pairwise),
+    "fit": Layout(Fit, fits.write_fit, fits.read_fit),
+    "partition": _result(Partition, log_weights="replica"),
     "frustration_index": _result(Index, state="spin", unsatisfied="bond end"),
     "balance": _result(Balance, state="spin", cycle="step"),
     "cycles": _result(Cycles, through="spin"),

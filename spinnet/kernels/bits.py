@@ -10,7 +10,7 @@ from spinnet.kernels.compiler import inlined, kernel
 
 
 @intrinsic
-def _popcount(_: Any, word: Any) -> Any:
+def popcount(_: Any, word: Any) -> Any:
     return types.int64(types.uint64), lambda context, builder, _, args: builder.ctpop(args[0])
 
 
@@ -29,7 +29,7 @@ def distance(left: np.ndarray, right: np.ndarray) -> int:
     """The number of bits that differ."""
     total = 0
     for w in range(len(left)):
-        total += _popcount(left[w] ^ right[w])
+        total += popcount(left[w] ^ right[w])
     return total
 
 
@@ -42,7 +42,7 @@ def dot_products(columns: np.ndarray, words: np.ndarray, length: int, out: np.nd
     for w in range(len(words)):
         word, row = words[w], columns[w]
         for k in range(count):
-            out[k] -= 2 * _popcount(row[k] ^ word)
+            out[k] -= 2 * popcount(row[k] ^ word)
 
 
 @kernel

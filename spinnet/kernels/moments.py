@@ -6,7 +6,7 @@ recording has few. Matrices are lower triangles (n, row_length(n)); what lies ab
 
 import numpy as np
 
-from spinnet.kernels.bits import _popcount, pack
+from spinnet.kernels.bits import pack, popcount
 from spinnet.kernels.compiler import inlined, kernel
 from spinnet.kernels.store import copy
 from spinnet.kernels.vectors import add_row
@@ -59,7 +59,7 @@ def _list_active(words: np.ndarray, units: np.ndarray) -> int:
     for w in range(len(words)):
         word = words[w]
         while word:
-            units[count] = 64 * w + _popcount(~word & (word - _ONE))
+            units[count] = 64 * w + popcount(~word & (word - _ONE))
             word &= word - _ONE
             count += 1
     return count

@@ -3,6 +3,7 @@
 from spinnet.models.dense_memory import DenseMemory
 from spinnet.models.hopfield import Hopfield, NotStoredWarning
 from spinnet.models.ising import Ising
+from spinnet.models.k_pairwise import KPairwise
 from spinnet.models.magnets import ferromagnet, sherrington_kirkpatrick, spin_glass
 from spinnet.models.memory import Memory
 from spinnet.models.model import Model
@@ -11,6 +12,7 @@ __all__ = [
     "DenseMemory",
     "Hopfield",
     "Ising",
+    "KPairwise",
     "Memory",
     "Model",
     "NotStoredWarning",
