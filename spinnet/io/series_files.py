@@ -1,0 +1,108 @@
+"""Tables of dated numbers, such as prices or a logger's readings."""
+
+import re
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from spinnet._checks import check_choice
+from spinnet.io._dates import CLOCK, ZONE, looks_like_date, to_dates
+from spinnet.io._files import naming
+from spinnet.io._numbers import is_number, to_numbers
+from spinnet.io._tables import MAX_HEADINGS, Table, excerpt, read_table
+
+_GAP = re.compile(r"[-–—.?]*|#?N/?A|N\.A\.|NAN|NULL|NONE|#[A-Z/0]+[!?]", re.IGNORECASE)
+_CURRENCY = re.compile(r"\s*[$€£¥]\s*")
+_TIME = re.compile(rf"{CLOCK}(?:{ZONE})?", re.IGNORECASE)
+_SUFFIXES = {"%": 0.01, "K": 1e3, "M": 1e6, "B": 1e9}
+
+
+def read_series(
+    path: str | PathLike[str], *, dayfirst: bool | None = None, decimal: str | None = None
+) -> pd.DataFrame:
+    """The numeric columns of a text table, indexed by its dates, oldest first.
+
+    Gaps are NaN, "298.25M" is 298,250,000 and "0.7%" is 0.007. Columns of text are left out.
+    `dayfirst` settles 01/02/2024 and `decimal` settles 1,234, where the file itself does not.
+    """
+    if decimal is not None:
+        check_choice(decimal, "decimal", ".,")
+    path = Path(path)
+    with naming(path):
+        whole = read_table(path)
+        place, first = _find_dates(whole)
+        table = whole.below(first)
+        stamps, taken = table.column(place), [place]
+        if all(map(_TIME.fullmatch, table.column(place + 1))):
+            stamps, taken = stamps + " " + table.column(place + 1), [place, place + 1]
+        dates = to_dates(stamps, dayfirst).rename("date")
+        table.refuse(dates.isna(), "has no date, or one that is not spelt like the others")
+
+        names = _find_names(whole, first, taken)
+        table.refuse(table.widths > len(names), f"has more than the {len(names)} named values")
+        columns = {name: table.column(k) for k, name in enumerate(names) if k not in taken}
+        frame = pd.DataFrame(_numeric(table, columns, decimal), dates)
+        copies = frame.reset_index(drop=True).assign(**{"": dates}).duplicated().to_numpy()
+        table.refuse(dates.duplicated() & ~copies, "repeats a date, with other values")
+        return frame[~copies].sort_index()
+
+
+def _find_dates(table: Table) -> tuple[int, int]:
+    """The column of the dates, and the first row of data."""
+    sample = [table.row(k) for k in range(len(table) // 2, len(table))[-20:]]
+    for or_number in (False, True):
+        for place in range(max(map(len, sample))):
+            cells = [row[place] for row in sample if len(row) > place]
+            if 2 * sum(looks_like_date(cell, or_number=or_number) for cell in cells) < len(sample):
+                continue
+            for first, cell in enumerate(table.column(place)[: MAX_HEADINGS + 1]):
+                if looks_like_date(cell, or_number=or_number) or (
+                    cell[:1].isdigit() and is_number(table.column(place + 1)[first])
+                ):
+                    return place, first
+    raise ValueError("it has no column of dates; write them as 1987-10-19, beside the numbers")
+
+
+def _find_names(table: Table, first: int, taken: list[int]) -> list[str]:
+    """A distinct name for each column, from the fullest row above the data."""
+    data = table.below(first)
+    rows = [table.row(k) for k in reversed(range(first))]
+    header = max(rows, key=lambda row: len(set(row)), default=[])
+    if table.delimiter is None and len(taken) > 1 and len(header) == data.usual_width() - 1:
+        header.insert(taken[1], "")  # one name over a date and its time
+    if len(header) < 2:  # a title at most
+        header = [""] * data.usual_width()
+    names: list[str] = []
+    for k, name in enumerate(header, 1):
+        names.append(f"{name} {k}" if name in names else name or f"column {k}")
+    return names
+
+
+def _numeric(
+    table: Table, columns: dict[str, np.ndarray], decimal: str | None
+) -> dict[str, np.ndarray]:
+    """The columns that hold mostly numbers, all under one decimal mark."""
+    codes, spellings = pd.factorize(np.array(list(columns.values()), object).ravel())
+    gaps = np.array([bool(_GAP.fullmatch(cell)) for cell in spellings], bool)
+    bare = [_CURRENCY.sub("", cell) for cell in spellings]
+    factors = np.array([_SUFFIXES.get(cell[-1:].upper(), 1) for cell in bare])
+    digits = np.array(
+        [c if f == 1 else c[:-1].strip() for c, f in zip(bare, factors, strict=True)], object
+    )
+    numeric = np.array([is_number(cell) for cell in digits], bool)
+    values = np.full(len(digits), np.nan)
+    values[numeric] = to_numbers(digits[numeric], decimal, continental=table.delimiter == ";")
+    values *= factors
+
+    found = {}
+    for name, cells in zip(columns, codes.reshape(len(columns), len(table)), strict=True):
+        if numeric[cells].any() and 2 * numeric[cells].sum() >= (~gaps[cells]).sum():
+            bad = np.isnan(values[cells]) & ~gaps[cells]
+            culprit = excerpt(spellings[cells[bad.argmax()]])
+            table.refuse(bad, f"has {culprit} where a number belongs, under {excerpt(name)}")
+            found[name] = values[cells]
+    if not found:
+        raise ValueError("it has no column of numbers beside its dates")
+    return found

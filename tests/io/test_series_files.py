@@ -1,0 +1,118 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import spinnet as sn
+
+DATES = pd.to_datetime(["1999-12-30", "1999-12-31", "2000-01-03", "2000-02-29"])
+VALUES = [[1234.5, 2e6], [1250.25, np.nan], [999.0, 3.5e6], [1001.75, 1e6]]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, **options):
+        (tmp_path / "x.csv").write_bytes(text.encode())
+        return sn.io.read_series(tmp_path / "x.csv", **options)
+
+    return read
+
+
+def days(table):
+    return list(table.index.astype(str))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Date,Close,Vol\n1999-12-30,1234.5,2e6\n1999-12-31,1250.25\n"
+        "2000-01-03,999,3500000\n2000-02-29,1001.75,1000000\n2000-02-29,1001.75,1000000",
+        '\ufeff"Date","Close","Vol"\r\n'
+        '"Feb 29, 2000","$1,001.75","1M"\r\n"Jan 03, 2000","999","3.5M"'
+        '\r\n"Dec 31, 1999","1,250.25","-"\r\n"Dec 30, 1999","1,234.50","2,000K"\r\n',
+        "Kurse\n\n# note\nName; Tag ; Close ;Vol\n"
+        "X;30.12.99;1.234,5;2.000.000\nX;31.12.99;1.250,25;#N/A"
+        "\n;;;\nX;03.01.00;999;3.500.000\nX;29.02.00;1.001,75;1.000.000\n",
+        "day Close Vol\n19991230 1234.5 2e6\n19991231 1250.25 NaN\n"
+        "20000103 999 3.5e6\n20000229 1001.75 1e6\n",
+    ],
+)
+def test_layouts(read, text):
+    table = read(text)
+    assert list(table.index) == list(DATES) and list(table) == ["Close", "Vol"]
+    np.testing.assert_allclose(table, VALUES)
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    ["%d-%b-%y", "%m/%d/%y", "%d/%m/%Y", "%Y/%m/%d", "%A, %B %d, %Y", "%d%b%Y", "%FT%T+09:00"],
+)
+def test_spellings_of_dates(read, spelling):
+    for order in (1, -1):
+        rows = [f"{date:{spelling}}\t{k}" for k, date in enumerate(DATES)][::order]
+        table = read("\n".join(rows).lower())
+        assert list(table.index) == list(DATES) and list(table["column 2"]) == [0, 1, 2, 3]
+
+
+def test_two_digit_years_keep_their_order_and_stay_in_the_past(read):
+    long = pd.date_range("1890", "2020", freq="5YS")
+    for dates in (long, long[::-1], long[10:20], long[[20, 10, 25, 12]]):
+        table = read("\n".join(f"{date:%d-%b-%y},1" for date in dates))
+        assert list(table.index) == sorted(dates)
+    soon = pd.Timestamp.today() + pd.Timedelta(days=2)
+    assert read(f"{soon:%d %b %y},1").index.year == soon.year - 100
+
+
+def test_times(read):
+    expected = ["2024-03-01 09:30:00", "2024-03-01 13:00:00"]
+    assert days(read("d,t,x\n2024-03-01,9:30 AM,1\n2024-03-01,1:00 PM,2")) == expected
+    assert read("d x\n2024-03-01 09:30 1\n2024-03-01 13:00 2")["x"].tolist() == [1, 2]
+    autumn = read("2024-10-27T02:30+02:00,1\n2024-10-27T02:30+01:00,2")
+    assert days(autumn) == ["2024-10-27 00:30:00", "2024-10-27 01:30:00"]
+
+
+def test_ambiguity_names_its_option(read):
+    text = "01/02/2024,1\n01/03/2024,2"
+    with pytest.raises(ValueError, match=r"01 February 2024 or 02 January 2024.*dayfirst"):
+        read(text)
+    assert days(read(text, dayfirst=True)) == ["2024-02-01", "2024-03-01"]
+    assert days(read(text, dayfirst=False)) == ["2024-01-02", "2024-01-03"]
+    with pytest.raises(ValueError, match="decimal"):
+        read('2024-01-01,"1,234"')
+    assert read('2024-01-01,"1,234"', decimal=".").iloc[0, 0] == 1234
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("2024-02-30,3", "line 4 .* has no date"),
+        ("Total,3", "line 4 .* has no date"),
+        ("2024-01-03,oops", "'oops' where a number belongs"),
+        ("2024-01-03,1,234.5", "more than the 2 named"),
+        ("2024-01-02,3", "repeats a date"),
+    ],
+)
+def test_bad_rows_are_named(read, row, cause):
+    with pytest.raises(ValueError, match=cause):
+        read(f"d,x\n2024-01-01,1\n2024-01-02,2\n{row}\n2024-03-01,4")
+
+
+def test_damaged_text_is_read_or_refused_by_name(read):
+    rng = np.random.default_rng(1)
+    for _ in range(60):
+        text = list("d,x,y\n30-Dec-99,1.5,2M\n31-Dec-99,2,-\n3-Jan-00 10:00,3,4%\n")
+        for place in rng.integers(len(text), size=3):
+            text[place] = rng.choice([*'",;\n-:09x ', ""])
+        try:
+            assert read("".join(text)).index.is_monotonic_increasing
+        except ValueError as error:
+            assert "x.csv" in str(error)
+
+
+def test_three_vendors_of_the_dow_agree(data_folder):
+    names = "yahoo_1928_2006", "stooq_1896_2013", "investing_2007_2019"
+    yahoo, stooq, investing = (sn.io.read_series(data_folder / f"djia_{n}.csv") for n in names)
+    assert (len(yahoo), days(yahoo)[0], days(yahoo)[-1]) == (19_449, "1928-10-01", "2006-03-17")
+    assert (len(stooq), stooq["Volume"].isna().sum()) == (30_289, 8_449)
+    assert investing.iloc[-1, [0, 4, 5]].tolist() == pytest.approx([24553.31, 298.25e6, -0.0009])
+    for close in (yahoo["Close"], investing["Price"][:"2012"]):
+        assert np.mean(abs(close / stooq["Close"].reindex(close.index) - 1) < 0.01) > 0.99
