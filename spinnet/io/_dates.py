@@ -14,6 +14,7 @@ _WEEKDAY_OR_ORDINAL = re.compile(r"^(?:MON|TUE|WED|THU|FRI|SAT|SUN)[A-Z]*|(?<=\d
 _PART = re.compile(r"\d+|(?<![A-Z])[A-Z]{3}")  # a month's name is cut to three letters
 _MONTH = r"(?:JAN|FEB|MAR|APR|MAY|JUN|JUL|AUG|SEP|OCT|NOV|DEC)"
 _YEAR = r"(?:1[5-9]|2[01])\d\d"
+SPACED = re.compile(rf"\b(?:\d+ )?{_MONTH}[A-Z]*\.? \d+(?: \d+)?", re.IGNORECASE)
 _NUMBER_LIKE = re.compile(rf"{_YEAR}(?:[01]\d[0-3]\d)?")
 _DATE_LIKE = re.compile(
     rf"\d{{1,4}}([-/. ]) ?\d\d?\1 ?\d{{1,2}}(?:\d\d)?|{_YEAR}[-/]\d\d?|\d\d?[-/]{_YEAR}"

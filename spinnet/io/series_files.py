@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from spinnet._checks import check_choice
-from spinnet.io._dates import CLOCK, ZONE, looks_like_date, to_dates
+from spinnet.io._dates import CLOCK, SPACED, ZONE, looks_like_date, to_dates
 from spinnet.io._files import naming
 from spinnet.io._numbers import is_number, to_numbers
-from spinnet.io._tables import MAX_HEADINGS, Table, excerpt, read_table
+from spinnet.io._tables import Table, excerpt, read_table
 
 _GAP = re.compile(r"[-–—.?]*|#?N/?A|N\.A\.|NAN|NULL|NONE|#[A-Z/0]+[!?]", re.IGNORECASE)
 _CURRENCY = re.compile(r"\s*[$€£¥]\s*")
@@ -31,7 +31,7 @@ def read_series(
         check_choice(decimal, "decimal", ".,")
     path = Path(path)
     with naming(path):
-        whole = read_table(path)
+        whole = read_table(path, SPACED)
         place, first = _find_dates(whole)
         table = whole.below(first)
         stamps, taken = table.column(place), [place]
@@ -57,12 +57,21 @@ def _find_dates(table: Table) -> tuple[int, int]:
             cells = [row[place] for row in sample if len(row) > place]
             if 2 * sum(looks_like_date(cell, or_number=or_number) for cell in cells) < len(sample):
                 continue
-            for first, cell in enumerate(table.column(place)[: MAX_HEADINGS + 1]):
-                if looks_like_date(cell, or_number=or_number) or (
-                    cell[:1].isdigit() and is_number(table.column(place + 1)[first])
-                ):
+            for first, cell in enumerate(table.column(place)):
+                if looks_like_date(cell, or_number=or_number):
+                    while first and _is_data(table, first - 1, place):
+                        first -= 1
                     return place, first
     raise ValueError("it has no column of dates; write them as 1987-10-19, beside the numbers")
+
+
+def _is_data(table: Table, index: int, place: int) -> bool:
+    """Whether a row with no date holds numbers, and so must not pass for a heading."""
+    row = table.row(index)
+    under_header = table.widths[:index].max(initial=0) >= len(row)
+    stamp, others = "".join(row[place : place + 1]), row[:place] + row[place + 1 :]
+    numbers = sum(is_number(_CURRENCY.sub("", cell)) for cell in others)
+    return 2 * numbers >= max(len(others), 1) and (under_header or stamp[:1].isdigit())
 
 
 def _find_names(table: Table, first: int, taken: list[int]) -> list[str]:

@@ -96,6 +96,12 @@ def test_bad_rows_are_named(read, row, cause):
         read(f"d,x\n2024-01-01,1\n2024-01-02,2\n{row}\n2024-03-01,4")
 
 
+def test_a_first_row_with_a_bad_date_is_not_taken_for_the_header(read):
+    with pytest.raises(ValueError, match=r"line 2 .* has no date"):
+        read("d,x\nsoon,1\n2024-01-01,2\n2024-01-02,3")
+    assert list(read("Sensors\nd,7,9\n2024-01-01,2,3")) == ["7", "9"]
+
+
 def test_damaged_text_is_read_or_refused_by_name(read):
     rng = np.random.default_rng(1)
     for _ in range(60):
