@@ -15,6 +15,7 @@ if TYPE_CHECKING:
         graphs,
         io,
         maxent,
+        neural,
         observables,
         plot,
         rules,
@@ -30,7 +31,10 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 # Names load on first use, so that a script pays only for the libraries that it needs.
-_MODULES = "basins damage exact frustration graphs io maxent observables plot rules studies theory"
+_MODULES = """
+    basins damage exact frustration graphs io maxent neural observables plot rules studies
+    theory
+"""
 _NAMES = {
     "dynamics": """
         relax Relaxation sample Run temper tune_ladder Tempering anneal Annealing ground_state

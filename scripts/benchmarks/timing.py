@@ -11,15 +11,17 @@ from pathlib import Path
 from threadpoolctl import threadpool_limits
 
 
-def best_times(*works: Callable[[], object], rounds: int = 5) -> list[float]:
+def best_times(
+    *works: Callable[[], object], rounds: int = 5, clock: Callable[[], float] = time.perf_counter
+) -> list[float]:
     """Seconds for each piece of work, with BLAS on one thread. A first round compiles them."""
     times: list[list[float]] = [[] for _ in works]
     with threadpool_limits(1):
         for _ in range(1 + rounds):
             for work, seconds in zip(works, times, strict=True):
-                started = time.perf_counter()
+                started = clock()
                 work()
-                seconds.append(time.perf_counter() - started)
+                seconds.append(clock() - started)
     return [min(seconds[1:]) for seconds in times]
 
 

@@ -11,6 +11,7 @@ from spinnet.cli import (
     frustration,
     ground_state,
     modularity,
+    novelty,
     phase_diagram,
     recall,
     spin_glass,
@@ -27,6 +28,7 @@ _COMMANDS = {
     "ground-state": ground_state,
     "frustration": frustration,
     "fit": fit,
+    "novelty": novelty,
 }
 _MISTAKE, _INTERRUPTED = 2, 130
 

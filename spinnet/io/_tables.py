@@ -81,8 +81,11 @@ class Table:
             )
 
 
-def read_table(path: Path) -> Table:
-    """The rows of a text file, without comments, empty lines, quotes and padding."""
+def read_table(path: Path, phrases: re.Pattern[str] | None = None) -> Table:
+    """The rows of a text file, without comments, empty lines, quotes and padding.
+
+    `phrases` matches cells whose spaces say nothing of the delimiter, such as "19 Oct 1987".
+    """
     try:
         lines = normalize("NFC", path.read_text(encoding="utf-8-sig")).split("\n")
     except UnicodeDecodeError:
@@ -100,7 +103,7 @@ def read_table(path: Path) -> Table:
             blanks = 0
     if not kept:
         raise ValueError("it holds only empty lines and comments; check that it is the right file")
-    delimiter = _find_delimiter(kept)
+    delimiter = _find_delimiter([phrases.sub("x", line) for line in kept] if phrases else kept)
     cells, widths = [], []
     for line in kept:
         row = _split_quoted(line, delimiter) if '"' in line else line.split(delimiter)

@@ -8,12 +8,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import xarray as xr
 
+from spinnet._estimator import Estimator
 from spinnet.basins import Census, Profile, Radius, Volume
 from spinnet.dynamics import Annealing, GroundState, Partition, Passage, Relaxation, Run, Tempering
 from spinnet.frustration import Balance, Cycles, Index
 from spinnet.graphs import Graph
 from spinnet.io import fit_layouts as fits
 from spinnet.io import model_layouts as models
+from spinnet.io.estimator_layout import read_estimator, write_estimator
 from spinnet.maxent import Fit
 from spinnet.models import DenseMemory, Hopfield, Ising, KPairwise
 
@@ -86,6 +88,7 @@ _LAYOUTS = {
     "k_pairwise": Layout(KPairwise, fits.write_k_pairwise, fits.read_k_pairwise),
     "fit": Layout(Fit, fits.write_fit, fits.read_fit),
     "partition": _result(Partition, log_weights="replica"),
+    "estimator": Layout(Estimator, write_estimator, read_estimator),
     "frustration_index": _result(Index, state="spin", unsatisfied="bond end"),
     "balance": _result(Balance, state="spin", cycle="step"),
     "cycles": _result(Cycles, through="spin"),

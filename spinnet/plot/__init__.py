@@ -6,6 +6,7 @@ from spinnet.plot.magnets import edwards_anderson, ferromagnet, sherrington_kirk
 from spinnet.plot.memories import energy, recall
 from spinnet.plot.phases import capacity, overlap, phase_diagram
 from spinnet.plot.searches import ground_state
+from spinnet.plot.series import novelty
 from spinnet.plot.signed_networks import camps
 
 __all__ = [
@@ -24,6 +25,7 @@ __all__ = [
     "learning_curve",
     "modularity",
     "moments",
+    "novelty",
     "overlap",
     "phase_diagram",
     "profile",

@@ -6,6 +6,7 @@ from spinnet.studies.ferromagnets import ferromagnet
 from spinnet.studies.injuries import damage
 from spinnet.studies.mean_field_glass import sherrington_kirkpatrick
 from spinnet.studies.modular_networks import modularity
+from spinnet.studies.novel_dates import most_novel, novelty
 from spinnet.studies.phases import phase_diagram
 from spinnet.studies.scanning import mean_and_error, scan
 from spinnet.studies.spin_glasses import edwards_anderson
@@ -19,6 +20,8 @@ __all__ = [
     "ferromagnet",
     "mean_and_error",
     "modularity",
+    "most_novel",
+    "novelty",
     "phase_diagram",
     "recall",
     "scan",

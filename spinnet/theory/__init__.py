@@ -1,5 +1,5 @@
 """What the models do as n → ∞, to compare with simulations."""
 
-from spinnet.theory import hopfield, ising, sk
+from spinnet.theory import hopfield, ising, perceptron, sk
 
-__all__ = ["hopfield", "ising", "sk"]
+__all__ = ["hopfield", "ising", "perceptron", "sk"]
