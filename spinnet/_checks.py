@@ -63,7 +63,8 @@ def check_numbers(values: ArrayLike, name: str) -> np.ndarray:
         raise ValueError(f"the rows of {name} differ in length; make them all equal") from None
     if array.dtype.kind not in "biuf":
         found = array.dtype if array.ndim else type(values).__name__
-        raise ValueError(f"{name} must be an array of real numbers, not of type {found}")
+        mend = "; pass its .states" if hasattr(values, "states") else ""
+        raise ValueError(f"{name} must be an array of real numbers, not of type {found}{mend}")
     return array
 
 

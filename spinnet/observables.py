@@ -5,8 +5,10 @@ autocorrelation times. If it is too short for that, a `ShortSeriesWarning` says 
 are whole replicas.
 """
 
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,14 +22,27 @@ _BLOCK_LENGTH = 20  # in units of τ
 _ENOUGH_BLOCKS = 100
 
 
-class Measurement(NamedTuple):
-    """A value and its standard error: numbers, or arrays of one shape. It can be divided."""
+@dataclass(frozen=True)
+class Measurement:
+    """A value and its standard error: numbers, or arrays of one shape. It unpacks, and scales."""
 
     value: Any
     error: Any
 
+    __array_ufunc__ = None  # or an array on the left would take it for a pair of numbers
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.value, self.error))
+
+    def __mul__(self, factor: ArrayLike) -> "Measurement":
+        return Measurement(
+            self.value * check_numbers(factor, "a factor"), self.error * np.abs(factor)
+        )
+
+    __rmul__ = __mul__
+
     def __truediv__(self, divisor: ArrayLike) -> "Measurement":
-        return Measurement(self.value / np.asarray(divisor), self.error / np.abs(divisor))
+        return self * (1 / check_numbers(divisor, "a divisor"))
 
     def __str__(self) -> str:
         return ", ".join(map(with_error, np.ravel(self.value), np.ravel(self.error)))
@@ -48,13 +63,16 @@ def measure(function: Callable[..., Any], *series: ArrayLike) -> Measurement:
 
 def heat_capacity(run: Run) -> Measurement:
     """(⟨E²⟩ − ⟨E⟩²)/T², a total."""
-    energy = run.energy - run.energy[-1:, ..., :1]  # the square of a large total would lose digits
+    energy = (
+        _recorded(run, "energy") - run.energy[-1:, ..., :1]
+    )  # the square of a large total would lose digits
     return measure(_variance, energy, energy**2) / _temperature(run) ** 2
 
 
 def susceptibility(run: Run, *, absolute: bool = False) -> Measurement:
     """n(⟨m²⟩ − ⟨m⟩²)/T. With `absolute`, |m| replaces m, as is usual for a finite ferromagnet."""
-    m = np.abs(run.magnetization) if absolute else run.magnetization
+    m = _recorded(run, "magnetization")
+    m = np.abs(m) if absolute else m
     return measure(_variance, m, m**2) / (_temperature(run) / run.states.shape[-1])
 
 
@@ -66,7 +84,7 @@ def binder(series: ArrayLike) -> Measurement:
 
 def spin_glass_susceptibility(run: Run) -> Measurement:
     """n⟨q²⟩, for a model without fields."""
-    return measure(np.positive, run.states.shape[-1] * _recorded(run, "q") ** 2)
+    return measure(np.positive, _recorded(run, "q") ** 2 * run.states.shape[-1])
 
 
 def link_overlap(run: Run) -> Measurement:
@@ -100,7 +118,10 @@ def lattice_waves(shape: Sequence[int]) -> np.ndarray:
 def correlation_length(run: Run, L: int) -> Measurement:
     """ξ/L of the overlap on a periodic lattice of side L, from a run with `lattice_waves`."""
     L, waves = check_count(L, "L", 2), _recorded(run, "q_waves", "waves=lattice_waves(shape)")
-    return measure(lambda q2, qk2: length_ratio(q2, qk2, L), run.q**2, 2 * (waves**2).mean(axis=-1))
+    if L ** (waves.shape[-1] // 2) != run.states.shape[-1]:
+        raise ValueError(f"{run.states.shape[-1]} spins and their waves are no lattice of side {L}")
+    value, error = measure(partial(length_ratio, L=L), run.q**2, 2 * (waves**2).mean(axis=-1))
+    return Measurement(np.maximum(value, 0), error)
 
 
 def autocorrelation(run: Run, waiting: int = 0) -> Measurement:
@@ -124,9 +145,12 @@ def binder_ratio(x2: Any, x4: Any) -> Any:
 
 
 def length_ratio(q2: Any, qk2: Any, L: int) -> Any:
-    """ξ/L = √(⟨q²⟩/⟨|q(k)|²⟩ − 1) / 2L sin(π/L), from those means, with k = 2π/L."""
-    ratio = q2 / np.where(qk2 > 0, qk2, np.nan)
-    return np.sqrt(np.maximum(ratio - 1, 0)) / (2 * L * np.sin(np.pi / L))
+    """ξ/L = √(⟨q²⟩/⟨|q(k)|²⟩ − 1) / 2L sin(π/L), from those means, with k = 2π/L.
+
+    Where noise makes the root imaginary it is negative, so that a jackknife still sees the scatter.
+    """
+    excess = q2 / np.where(qk2 > 0, qk2, np.nan) - 1
+    return np.sign(excess) * np.sqrt(np.abs(excess)) / (2 * L * np.sin(np.pi / L))
 
 
 def _measure(
@@ -163,6 +187,8 @@ def _temperature(run: Run) -> Any:
 
 
 def _recorded(run: Run, name: str, option: str | None = None) -> np.ndarray:
+    if not hasattr(run, "magnetization"):
+        raise TypeError(f"expected a whole run of sample or temper, not {type(run).__name__}")
     if (series := getattr(run, name)) is None:
         raise ValueError(
             f"this run did not record {name}; run it with {option or f'record={name!r}'}"

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 os.environ["MPLBACKEND"] = "Agg"
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the tests already run on every core
 
 
 @pytest.fixture(scope="session")

@@ -56,7 +56,7 @@ def test_observables_agree_with_enumeration(name, run):
 
 def test_jackknife_errors_match_the_scatter_of_correlated_runs():
     runs = [sn.sample(MODEL, 1.5, 4000, burn_in=100, seed=seed) for seed in range(100)]
-    values, errors = np.transpose([observables.heat_capacity(run) for run in runs])
+    values, errors = np.transpose([tuple(observables.heat_capacity(run)) for run in runs])
     assert values.std() / np.sqrt(np.mean(errors**2)) == pytest.approx(1, abs=0.2)
 
 
@@ -74,3 +74,14 @@ def test_a_short_run_warns_and_has_no_error():
 def test_what_was_not_recorded_is_named():
     with pytest.raises(ValueError, match="record='q'"):
         observables.spin_glass_susceptibility(sn.sample(MODEL, 1, 10))
+
+
+def test_a_measurement_scales_with_its_error():
+    found = observables.Measurement(3.0, 0.5)
+    assert tuple(-2 * found) == tuple(found * -2) == tuple(np.float64(-2) * found) == (-6, 1)
+
+
+def test_a_length_lost_in_noise_keeps_an_error():
+    runs = [sn.sample(MODEL, np.inf, 500, replicas=2, waves=WAVES, seed=seed) for seed in range(8)]
+    values, errors = np.transpose([tuple(observables.correlation_length(run, 3)) for run in runs])
+    assert values.min() == 0 < errors.min()

@@ -48,7 +48,7 @@ def anneal(
 ) -> Annealing:
     """Cool random states with Metropolis sweeps, and let each settle at T = 0.
 
-    T falls linearly between `T` = (hot, cold). By default those follow the sizes of the fields
+    T falls between `T` = (hot, cold). By default those follow the sizes of the fields
     in a few local minima, so J and 1000 J give the same states.
     Kirkpatrick, Gelatt and Vecchi, Science 220, 671 (1983).
     """
@@ -73,7 +73,8 @@ def natural_range(model: Model) -> np.ndarray:
         )
         fields = np.abs(model.local_fields(relax(model, starts, max_sweeps=20, seed=0).states))
         fields = fields[fields > 0] if fields.any() else np.ones(1)
-        return np.array([_HOT * fields.mean(), _COLD * np.quantile(fields, 0.25)])
+        typical = np.minimum(fields, 2 * np.quantile(fields, 0.9))  # a pinned spin sets no scale
+        return np.array([_HOT * typical.mean(), _COLD * np.quantile(fields, 0.25)])
 
     return model.engine.keep("annealing", measure).copy()
 
@@ -92,11 +93,12 @@ def cool(
     Between two `stages`, copies of the lower half of the replicas replace the upper half.
     """
     job = Job("metropolis", "fixed", free_sites(None, model.n), ends[:1], replicas, 1)
-    cooling = np.r_[np.linspace(1, ends[1] / ends[0], sweeps), np.zeros(_QUENCH)]
-    chains, fleet = (
-        new_chains(np.empty((replicas, model.n), np.int8)),
-        single_spin_fleet(model, job, threads),
-    )
+    # Linear in T over one decade; over many, nearly geometric, so that each scale gets its turn.
+    power = 1 / max(1, np.log10(ends[0] / ends[1]))
+    falling = np.linspace(1, (ends[1] / ends[0]) ** power, sweeps) ** (1 / power)
+    cooling = np.r_[falling, np.zeros(_QUENCH)]
+    chains = new_chains(np.empty((replicas, model.n), np.int8))
+    fleet = single_spin_fleet(model, job, threads)
     position, energies = 0, np.empty(0)
     for part in np.array_split(cooling, min(stages, len(cooling))):
         if position:

@@ -2,8 +2,6 @@
 
 import itertools
 import math
-import time
-from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -12,16 +10,16 @@ import numpy as np
 from spinnet._checks import check_amount, check_number
 from spinnet._seeds import Seed, resolve_seed, stream_key
 from spinnet._threads import Monitor, run_tasks, stop_if_asked, usable_threads
-from spinnet.dynamics.relaxation import ENDLESS, relax
-from spinnet.dynamics.searching import Attempts
-from spinnet.exact.solution import enumeration_seconds, lowest_state
-from spinnet.kernels.patches import graft, satisfy
+from spinnet.dynamics.searching import Search
+from spinnet.exact.solution import can_enumerate, lowest_state
+from spinnet.kernels.compiler import working_time
+from spinnet.kernels.patches import satisfy
 from spinnet.models.model import Model, check_model
 
-_LEAST_SWEEPS = 40
-_MOST_SWEEPS = 10**6
-_CHAMPIONS = 64
+_LEAST_SWEEPS, _MOST_SWEEPS = 40, 10**6
 _AT_ONCE = 0.05  # seconds; so short an enumeration is done whatever the limit
+_GRACE = 0.25  # seconds past the limit in which finished attempts are still looked at
+_FEW_BONDS = 1e5  # listing more than these of a dense matrix would hold up the search
 _ROUNDING = 1e-12
 
 
@@ -51,36 +49,25 @@ def ground_state(
 
     Up to 30 spins are enumerated if that fits the limit. Otherwise ever longer annealings run. On
     a dense model a tabu search follows each. On a sparse one, they are combined patch by patch.
-    The clock starts once the kernels are compiled. Only the limit lets timing change the result.
+    Compiling does not count against the limit, and a first short annealing is always finished.
+    Only the limit lets timing change the result.
     """
     check_model(model)
     time_limit, seed = check_amount(time_limit, "time_limit"), resolve_seed(seed)
-    goal, workers = (
-        -math.inf if target is None else check_number(target, "target"),
-        usable_threads(threads),
-    )
+    goal = -math.inf if target is None else check_number(target, "target")
     if math.isnan(goal):
         raise ValueError("target is nan; pass an energy, or None")
-    started, couplings = time.monotonic(), model.engine.couplings
-    best, scratch = (
-        np.zeros(model.n, np.int8),
-        (np.empty(model.n, np.int8), np.empty(model.n, np.uint32)),
-    )
-    sparse = (
-        couplings
-        if couplings and (not couplings.dense or model.n * couplings.degree < 1e5)
-        else None
-    )
-    proven = bool(sparse and satisfy(sparse.bonds, best, scratch[1]))
-    if not proven and enumeration_seconds(model) <= max(time_limit, _AT_ONCE):
-        best, proven = lowest_state(model, threads), True
-    if proven:
-        energy = float(model.energy(best))
+    started, workers = working_time(), usable_threads(threads)
+    state = _satisfying_state(model)
+    if state is None and can_enumerate(model, max(time_limit, _AT_ONCE)):
+        state = lowest_state(model, threads)
+    if state is not None:
+        energy = float(model.energy(state))
         return GroundState(
-            best.astype(np.float32),
+            state.astype(np.float32),
             energy,
             True,
-            np.array([[time.monotonic() - started, energy]]),
+            np.array([[working_time() - started, energy]]),
             seed,
         )
     if math.isinf(time_limit) and target is None:
@@ -88,61 +75,48 @@ def ground_state(
             "this model is too large for a proof, so the search needs a limit or a target"
         )
 
-    attempts = Attempts(model)
-    progress: list[tuple[float, float]] = []
-    champions: deque[np.ndarray] = deque(maxlen=_CHAMPIONS)
-    for seconds, states in _in_order(attempts, time_limit, seed, workers):
-        champion = states[0].copy()
-        if attempts.grafted is not None:
-            graft(attempts.grafted, champion, states, *scratch)
-            # Each champion is kept as its own batch made it, so that they stay unlike each other.
-            champions.append(champion.copy())
-            graft(
-                attempts.grafted,
-                champion,
-                np.array([*champions, best if progress else champion]),
-                *scratch,
-            )
-        champion = relax(model, champion, max_sweeps=ENDLESS, seed=seed, dtype=np.int8).states
-        energy = float(model.energy(champion))
-        if not progress or energy < progress[-1][1]:
-            best = champion
-            progress.append((seconds, energy))
-        if energy - _ROUNDING * abs(energy) <= goal:
+    search, progress = Search(model, seed), []
+    for states in _attempts(search, started + time_limit, workers):
+        if search.improves(states):
+            progress.append((working_time() - started, search.energy))
+        if search.energy - _ROUNDING * abs(search.energy) <= goal:
             break
-    return GroundState(best.astype(np.float32), progress[-1][1], False, np.array(progress), seed)
+    return GroundState(
+        search.best.astype(np.float32), search.energy, False, np.array(progress), seed
+    )
 
 
-def _in_order(
-    attempts: Attempts, limit: float, seed: int, workers: int
-) -> Iterator[tuple[float, np.ndarray]]:
-    """The time so far and some states, in an order that is the same for any number of workers."""
-    run_tasks(lambda _, monitor: attempts.make(0, 0, monitor), 1, 1, label="compiling", seconds=0)
-    started, pace = time.monotonic(), attempts.sweep_seconds
+def _satisfying_state(model: Model) -> np.ndarray | None:
+    couplings = model.engine.couplings
+    if couplings is None or (couplings.dense and model.n * couplings.degree > _FEW_BONDS):
+        return None
+    state = np.zeros(model.n, np.int8)
+    return state if satisfy(couplings.bonds, state, np.empty(model.n, np.uint32)) else None
+
+
+def _attempts(search: Search, deadline: float, workers: int) -> Iterator[np.ndarray]:
+    """Their states, in an order that is the same for any number of workers."""
     lengths: dict[int, int] = {}
-    batches: dict[int, np.ndarray] = {}
+    found: dict[int, np.ndarray] = {}
 
     def task(items: slice, monitor: Monitor) -> None:
         for number in list(lengths)[items]:
-            key = stream_key(seed, f"ground state {number}")
-            batches[number] = attempts.make(lengths[number], key, monitor)
+            key = stream_key(search.seed, f"ground state {number}")
+            found[number] = search.attempt(lengths[number], key, monitor)
             monitor.done[0] += 1
 
+    pace = search.sweep_seconds
     for first in itertools.count(0, workers):
         stop_if_asked()
-        begun, wave = time.monotonic(), range(first, first + workers)
-        affordable = min(max((started + limit - begun) / pace, 1), _MOST_SWEEPS)
+        begun, wave = working_time(), range(first, first + workers)
+        affordable = min(max((deadline - begun) / pace, 1), _MOST_SWEEPS)
         if first and affordable < _LEAST_SWEEPS:
             return
-        lengths = {k: int(min(attempts.first_sweeps * (1 + k) ** 1.25, affordable)) for k in wave}
-        run_tasks(
-            task,
-            workers,
-            workers,
-            label="ground state",
-            seconds=pace * sum(lengths.values()),
-            batch=1,
-        )
+        lengths = {k: int(min(search.first_sweeps * (1 + k) ** 1.25, affordable)) for k in wave}
+        seconds = pace * sum(lengths.values())
+        run_tasks(task, workers, workers, label="ground state", seconds=seconds, batch=1)
         for number in wave:
-            yield time.monotonic() - started, batches.pop(number)
-        pace = (time.monotonic() - begun) / (max(lengths.values()) + 1)
+            if number > first and working_time() > deadline + _GRACE:
+                return
+            yield found.pop(number)
+        pace = (working_time() - begun) / max(lengths.values())

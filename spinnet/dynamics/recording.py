@@ -43,8 +43,8 @@ class Recording:
     position: int  # and how far along it they are
 
 
-def check_record(record: str | Iterable[str]) -> set[str]:
-    names = [record] if isinstance(record, str) else record
+def check_record(record: str | Iterable[str] | None) -> set[str]:
+    names = [record] if isinstance(record, str) else record or ()
     return {check_choice(name, "record", RECORDS) for name in names}
 
 

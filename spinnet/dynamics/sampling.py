@@ -65,6 +65,7 @@ def sample(
         A flip is taken with probability 1 / (1 + exp(ΔE/T)), or min(1, exp(−ΔE/T)). In both it is ½
         when ΔE/T = 0, without which Metropolis in a fixed order would not be ergodic. The cluster
         moves take bonds of either sign and fields, but help only where there is little frustration.
+        The first 30 sweeps of a Wolff run are Swendsen and Wang's, which a hot start needs.
     order : {"random", "fixed"}
         Random sites give true Glauber kinetics. A fixed order has the same equilibrium, and is the
         fastest. Cluster moves have no order.

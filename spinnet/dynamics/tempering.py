@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from spinnet._checks import check_count, check_non_negative
+from spinnet._checks import check_choice, check_count, check_non_negative
 from spinnet._seeds import Seed, generator
 from spinnet._spins import as_spins
 from spinnet.dynamics import arguments
@@ -123,6 +123,10 @@ def tune_ladder(
         raise ValueError("a tuned ladder needs temperatures above 0 and below inf")
     T = np.geomspace(ends[0], ends[1], check_count(16 if rungs is None else rungs, "rungs", 2))
     start = options.pop("start", None)
+    for name in options:
+        check_choice(
+            name, "option", ("replicas", "swap_every", "update", "order", "clamp", "threads")
+        )
     sweeps = check_count(sweeps, "sweeps", 4 * options.get("swap_every", 1))
     for _ in range(check_count(rounds, "rounds", 1)):
         done = temper(model, T, sweeps // 2, burn_in=sweeps // 2, start=start, seed=rng, **options)

@@ -115,12 +115,12 @@ def lowest_state(model: Model, threads: int | None) -> np.ndarray:
     return min(lowest, key=lambda state: state.energy).state
 
 
-def enumeration_seconds(model: Model) -> float:
-    """A guess for one core, or NaN past the limit, which no time is enough for."""
+def can_enumerate(model: Model, seconds: float) -> bool:
+    """By a guess for one core."""
     if model.n > MOST_SPINS:
-        return math.nan
+        return False
     states = enumerate_states(model)
-    return states.seconds_per_state * states.states
+    return states.seconds_per_state * states.states <= seconds
 
 
 def _lowest_of_each_chunk(states: Enumeration, threads: int | None) -> list[Lowest]:

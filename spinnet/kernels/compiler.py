@@ -1,5 +1,6 @@
 """The decorators that compile every kernel, and the rules that keep their disk cache right."""
 
+import time
 from collections.abc import Callable
 from functools import cache
 from hashlib import blake2b
@@ -9,6 +10,7 @@ from typing import Any, Generic, ParamSpec, TypeVar
 
 import numba
 import numpy as np
+from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import overload, register_jitable
 
 P = ParamSpec("P")
@@ -17,6 +19,7 @@ R = TypeVar("R")
 # Without Numba's runtime there is no reference counting, which would swamp the inner loops.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _INLINED = {**_OPTIONS, "forceinline": True}
+_seconds_compiling = 0.0
 
 
 def inlined(function: Callable[P, R]) -> Callable[P, R]:
@@ -55,17 +58,29 @@ class kernel(Generic[P, R]):
         variant = _variant_of(args[0])
         compiled = self._variants.get(variant)
         if compiled is None:
-            compiled = self._variants.setdefault(variant, self._compile(variant))
+            with global_compiler_lock:
+                compiled = self._variants.get(variant) or self._compile(variant, args)
+                self._variants[variant] = compiled
         return compiled(*args)
 
-    def _compile(self, variant: object) -> Callable[..., R]:
+    def _compile(self, variant: object, args: tuple[Any, ...]) -> Callable[..., R]:
+        global _seconds_compiling
+        started = time.monotonic()
         function = FunctionType(self._function.__code__, self._function.__globals__)
         name = blake2b(_fingerprint() + repr(variant).encode(), digest_size=8).hexdigest()
         function.__qualname__ += f"_{name}"
         try:
-            return numba.njit(function, nogil=True, cache=True, **_OPTIONS)
+            compiled = numba.njit(function, nogil=True, cache=True, **_OPTIONS)
         except RuntimeError:  # no folder is writable
-            return numba.njit(function, nogil=True, **_OPTIONS)
+            compiled = numba.njit(function, nogil=True, **_OPTIONS)
+        compiled.compile(tuple(map(numba.typeof, args)))
+        _seconds_compiling += time.monotonic() - started
+        return compiled
+
+
+def working_time() -> float:
+    """A clock for time limits, which stands still while a kernel compiles."""
+    return time.monotonic() - _seconds_compiling
 
 
 def _variant_of(argument: object) -> object:

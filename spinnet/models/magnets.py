@@ -19,7 +19,7 @@ BONDS = ("gaussian", "pm")
 def ferromagnet(graph: GraphLike, *, J: float = 1.0, h: ArrayLike | None = None) -> Ising:
     """A coupling J on every edge, times its weight if it has one. J < 0 is the antiferromagnet."""
     A = as_undirected(graph).adjacency
-    return trusted_ising(on_edges(A, A.data * np.float64(_check_finite(J, "J"))), h)
+    return trusted_ising(on_edges(A, A.data * np.float64(_finite_number(J, "J"))), h)
 
 
 def spin_glass(
@@ -59,7 +59,7 @@ def sherrington_kirkpatrick(
 
     Sherrington and Kirkpatrick, Phys. Rev. Lett. 35, 1792 (1975).
     """
-    n, J0 = check_count(n, "n", 1), _check_finite(J0, "J0")
+    n, J0 = check_count(n, "n", 1), _finite_number(J0, "J0")
     require_memory(32 * n * n, f"a dense model of {n:,} spins", "use fewer")
     J = np.triu(generator(seed, "sherrington_kirkpatrick").normal(J0 / n, n**-0.5, (n, n)), 1)
     return trusted_ising(J + J.T, h)
@@ -73,13 +73,13 @@ def _bond_mean(gaussian: bool, mean: float | None, negative: float | None) -> fl
         if gaussian and negative in (0, 1):
             raise ValueError('Gaussian bonds always take both signs; use bonds="pm"')
         return -NormalDist().inv_cdf(negative) if gaussian else 1 - 2 * negative
-    mean = _check_finite(0.0 if mean is None else mean, "mean")
+    mean = _finite_number(0.0 if mean is None else mean, "mean")
     if not gaussian and abs(mean) > 1:
         raise ValueError(f"the mean of ±1 bonds lies between −1 and 1, not at {mean:g}")
     return mean
 
 
-def _check_finite(value: float, name: str) -> float:
+def _finite_number(value: float, name: str) -> float:
     if not math.isfinite(number := check_number(value, name)):
         raise ValueError(f"{name} must be finite, not {number}")
     return number

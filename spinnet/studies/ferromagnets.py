@@ -1,6 +1,7 @@
 """The ferromagnet's transition, located by finite-size scaling."""
 
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 import xarray as xr
@@ -9,7 +10,7 @@ from numpy.typing import ArrayLike
 from spinnet import models
 from spinnet._checks import check_count
 from spinnet._naming import describe
-from spinnet._seeds import Seed
+from spinnet._seeds import Seed, resolve_seed
 from spinnet.dynamics import sample
 from spinnet.graphs import lattice
 from spinnet.graphs.graph import GraphLike
@@ -20,6 +21,7 @@ from spinnet.studies.scanning import scan
 
 _WINDOW = 0.98, 0.3  # Binder ratios between which the curves cross, in two to four dimensions
 _POINTS = 12
+_COARSEST = 0.2  # a step in T that still resolves the crossing, as a share of the window
 _PILOT_SWEEPS = 400
 
 
@@ -39,7 +41,8 @@ def ferromagnet(
 
     `graph` is a function of L, such as `graphs.triangular`, to use in place of the hypercubic
     lattice. Each sample is an independent run from the ordered state, whose first tenth is
-    discarded. By default short runs pick temperatures around the transition.
+    discarded. By default short runs pick temperatures around the transition. If your own are too
+    coarse there, those are run as well, for the crossings alone.
 
     Returns
     -------
@@ -52,14 +55,12 @@ def ferromagnet(
     """
     sides, dim = sorted(count_axis(L, "L", 2)), check_count(dim, "dim", 1)
     sweeps = check_count(sweeps, "sweeps", 10)
+    if graph is not None and not callable(graph):
+        raise TypeError("graph must be a function of the side L, such as graphs.triangular")
     magnets = {
         side: models.ferromagnet(graph(side) if graph else lattice((side,) * dim)) for side in sides
     }
-    temperatures = (
-        _around_transition(magnets[sides[-1]])
-        if T is None
-        else non_negative_axis(T, "T", finite=True)
-    )
+    window = cache(lambda: _around_transition(magnets[sides[-1]]))
 
     def measure(rng: np.random.Generator, L: int, temperature: float) -> dict[str, float]:
         n, burn_in = magnets[L].n, sweeps // 10
@@ -79,28 +80,44 @@ def ferromagnet(
             "drift": late.mean() - early.mean(),
         }
 
-    result = scan(
-        measure,
-        {"L": sides, "temperature": np.sort(temperatures)},
-        samples=samples,
-        seed=seed,
-        threads=threads,
-    )
-    moments = [result[name].transpose("sample", ...).values for name in ("m2", "m4")]
-    T_axis, blocks = result["temperature"].values, result["sample"].values
-    binder = jackknife(binder_ratio, moments, blocks)
-    crossings = jackknife(
-        lambda m2, m4: find_crossings(T_axis, binder_ratio(m2, m4)), moments, blocks
-    )
-    for suffix, ratio, crossing in zip(("", "_error"), binder, crossings, strict=True):
-        result[f"binder{suffix}"] = ("L", "temperature"), ratio
-        result[f"crossing{suffix}"] = "larger_L", crossing
-        result[f"critical_temperature{suffix}"] = crossing[-1] if len(crossing) else np.nan
+    seed = resolve_seed(seed)
+
+    def run(temperatures: np.ndarray) -> xr.Dataset:
+        grid = {"L": sides, "temperature": np.sort(temperatures)}
+        return _with_crossings(scan(measure, grid, samples=samples, seed=seed, threads=threads))
+
+    result = run(window() if T is None else non_negative_axis(T, "T", finite=True))
+    if result["crossing"].notnull().any() and not _resolves(result, window()):
+        finer = run(window())
+        result.update(
+            finer[[name for name in finer.data_vars if "temperature" not in finer[name].dims]]
+        )
     wiring = describe(graph) if graph else "lattice"
     attrs = {"graph": wiring, "dim": None if graph else dim, "sweeps": sweeps, "update": update}
     return result.assign_coords(larger_L=np.array(sides[1:], int)).assign_attrs(
         attrs, study="ferromagnet"
     )
+
+
+def _with_crossings(result: xr.Dataset) -> xr.Dataset:
+    moments = [result[name].transpose("sample", ...).values for name in ("m2", "m4")]
+    T, blocks = result["temperature"].values, result["sample"].values
+    binder = jackknife(binder_ratio, moments, blocks)
+    crossings = jackknife(lambda m2, m4: find_crossings(T, binder_ratio(m2, m4)), moments, blocks)
+    for suffix, ratio, crossing in zip(("", "_error"), binder, crossings, strict=True):
+        result[f"binder{suffix}"] = ("L", "temperature"), ratio
+        result[f"crossing{suffix}"] = "larger_L", crossing
+        result[f"critical_temperature{suffix}"] = crossing[-1] if len(crossing) else np.nan
+    return result
+
+
+def _resolves(result: xr.Dataset, window: np.ndarray) -> bool:
+    """Whether the grid is fine enough at the crossing, since no error bar covers a bad spline."""
+    T, critical = result["temperature"].values, float(result["critical_temperature"])
+    if np.array_equal(T, window):
+        return True
+    near = T[max(T.searchsorted(critical) - 2, 0) :][:4]
+    return window[0] <= critical <= window[-1] and np.diff(near).max() <= _COARSEST * np.ptp(window)
 
 
 def find_crossings(T: np.ndarray, curves: np.ndarray) -> np.ndarray:

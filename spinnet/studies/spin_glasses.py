@@ -23,7 +23,7 @@ from spinnet.studies.scanning import scan
 
 TEMPERATURES = np.linspace(0.9, 1.8, 10)
 _SIGNIFICANT = 3.5  # standard errors; a study makes dozens of these tests
-_LEAST_BLOCKS = 8  # with fewer, no drift could show
+_TELLING_SAMPLES, _TELLING_SWEEPS = 8, 200  # with fewer, a drift could hide in the noise
 
 
 def edwards_anderson(
@@ -42,10 +42,10 @@ def edwards_anderson(
     `sweeps` counts all of them, and the first half is discarded. ±1 ("pm") samples run 512 at a
     time, one in each bit. Errors are over the disorder, by the jackknife.
 
-    A point is "equilibrated" if it has at least 8 samples and passes each of these tests. The
-    energy and q² agree between the second half and the quarter before it. q² between the replicas
-    agrees with q² between the two ends of the second half. For "gaussian" bonds, E/n = −(bonds/n)(1
-    − q_l)/T. Katzgraber, Körner and Young, Phys. Rev. B 73, 224432 (2006).
+    A point is "equilibrated" if it has 8 samples and 200 sweeps or more, and passes each of these
+    tests. The energy and q² agree between the second half and the quarter before it. q² between the
+    replicas agrees with q² between the two ends of the second half. For "gaussian" bonds, E/n =
+    −(bonds/n)(1 − q_l)/T. Katzgraber, Körner and Young, Phys. Rev. B 73, 224432 (2006).
 
     Returns
     -------
@@ -102,6 +102,8 @@ def edwards_anderson(
                 bins, in_time, blocks, side, dim, per_spin and per_spin / ladder
             )
     result = xr.concat([summaries[side] for side in sides], "L")
+    telling = samples >= _TELLING_SAMPLES and sweeps >= _TELLING_SWEEPS
+    result["equilibrated"] = (result["drift"] < _SIGNIFICANT) & telling
     ends = [sweeps // 4, sweeps // 2, sweeps]
     result = result.assign_coords(L=sides, temperature=ladder, sample=numbers, sweep=ends)
     return result.assign_attrs(
@@ -125,6 +127,7 @@ def _summarise(
 
     add("binder", binder_ratio, q2, q4)
     add("xi_over_L", partial(length_ratio, L=L), q2, qk2)
+    result["xi_over_L"] = result["xi_over_L"].clip(0)
     add("chi_sg", np.positive, L**dim * q2)
     add("mean_energy_per_spin", np.positive, energy)
     add("energy_bins", np.positive, energies)
@@ -136,8 +139,4 @@ def _summarise(
     mean, error = jackknife(np.positive, [np.stack(gaps, axis=1)], blocks)
     drift = (np.abs(mean) / np.maximum(error, 1e-12)).max(axis=0)
     result["drift"] = "temperature", drift
-    result["equilibrated"] = (
-        "temperature",
-        (drift < _SIGNIFICANT) & (blocks.max() + 1 >= _LEAST_BLOCKS),
-    )
     return result

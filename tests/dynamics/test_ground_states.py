@@ -95,3 +95,10 @@ def test_the_search_finds_a_memory_and_ends_at_its_limit():
 def test_a_search_that_could_not_end_is_refused():
     with pytest.raises(ValueError, match="needs a limit or a target"):
         sn.ground_state(MODELS[0], time_limit=np.inf)
+
+
+def test_a_pinned_spin_does_not_spoil_the_annealing():
+    free = sn.spin_glass(sn.graphs.lattice((8, 8, 8)), seed=1)
+    pinned = sn.Ising(free.J, np.r_[1e6, np.zeros(511)])
+    plain, held = (free.energy(sn.anneal(model, 300, seed=1).states) for model in (free, pinned))
+    assert held.mean() == pytest.approx(plain.mean(), rel=0.005)

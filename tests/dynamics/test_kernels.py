@@ -61,20 +61,11 @@ def p_value(small, states, T=T):
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_lanes_follow_boltzmann(layout, kind, update, used):
     model, replicas, places = side_by_side(SMALL[kind], layout)
-    run = sn.sample(
-        model,
-        T,
-        1,
-        burn_in=80,
-        replicas=replicas,
-        start=np.ones(model.n),
-        update=update,
-        order="fixed",
-        seed=1,
-    )
+    options = {"start": np.ones(model.n), "update": update, "order": "fixed", "record": "history"}
+    run = sn.sample(model, T, 200, burn_in=40, every=40, replicas=replicas, seed=1, **options)
     assert {layout, "SplitRule" if kind == "real" else "SteppedRule"} <= used
-    assert p_value(SMALL[kind], run.states[:, places]) > SIGNIFICANCE
-    assert p_value(SMALL[kind], run.states[:, places], 1.1 * T) < SIGNIFICANCE
+    assert p_value(SMALL[kind], run.history[..., places]) > SIGNIFICANCE
+    assert p_value(SMALL[kind], run.history[..., places], 1.05 * T) < SIGNIFICANCE
     assert np.allclose(run.energy[-1], model.energy(run.states), rtol=1e-11, atol=1e-10)
     assert np.array_equal(run.magnetization[-1], run.states.mean(axis=1, dtype=float))
 
@@ -206,3 +197,12 @@ def test_cluster_moves_take_a_hopfield_network_and_refuse_a_dense_memory():
     assert p_value(sn.Hopfield(xi), run.states, 0.8) > SIGNIFICANCE
     with pytest.raises(TypeError, match="wolff update needs pairwise couplings"):
         sn.sample(sn.DenseMemory(xi), 1, 1, update="wolff")
+
+
+def test_a_huge_field_does_not_turn_the_others_into_ties():
+    glass = sn.spin_glass(sn.graphs.lattice((16, 16)), seed=1)
+    minimum = sn.relax(glass, np.ones(256), seed=1).states
+    pinned = sn.Ising(glass.J, np.r_[1e12 * minimum[0], np.zeros(255)])
+    assert (
+        sn.sample(pinned, 0, 5, start=minimum, replicas=32, order="fixed").states == minimum
+    ).all()

@@ -36,7 +36,7 @@ def test_the_pseudo_inverse_holds_one_pattern_a_spin():
 def test_larger_networks_come_closer_to_theory():
     result = sn.studies.capacity([250, 1000, 4000], 0, samples=24, seed=1).squeeze()
     assert (np.diff(result["alpha_c"]) < 0).all()
-    assert abs(result["alpha_c_infinite"] - 0.143) < 0.002 + 3 * result["alpha_c_infinite_error"]
+    assert abs(result["alpha_c_infinite"] - 0.1379) < 0.002 + 3 * result["alpha_c_infinite_error"]
 
 
 def test_extrapolation_finds_the_intercept_with_its_error():

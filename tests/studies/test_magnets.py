@@ -116,3 +116,17 @@ def test_sherrington_kirkpatrick_has_three_phases():
     glass, ordered, hot = (mean.sel(J0=J0, temperature=T) for J0, T in [(0, 0.5), (2, 0.5), (0, 2)])
     assert glass["q"] > 0.4 > 0.15 > glass["magnetization"] and hot["q"] < 0.15
     assert ordered["magnetization"] == pytest.approx(sn.theory.sk.state(0.5, J0=2).m, abs=0.03)
+
+
+def test_a_coarse_grid_still_gives_the_critical_temperature():
+    result = sn.studies.ferromagnet([8, 16], np.linspace(1, 4, 7), sweeps=2000, seed=1)
+    assert (
+        abs(result["critical_temperature"] - 2.269)
+        < 0.005 + 3 * result["critical_temperature_error"]
+        < 0.04
+    )
+    assert result.sizes["temperature"] == 7
+
+
+def test_a_run_too_short_to_show_a_drift_is_not_called_equilibrated():
+    assert not sn.studies.edwards_anderson(4, [5, 6], 8, 9, seed=1)["equilibrated"].any()

@@ -23,7 +23,7 @@ _SWEEP, _GATHER = 150, 10
 _STEPPED_SLICE, _STEPPED_ENTRY, _SPLIT_SLICE, _SPLIT_ENTRY = 12, 1.0, 28, 2.0
 _MOST_LEVELS = 100
 _SLACK = 2.0**-20  # the rounding error of a sum of remainders
-_FINEST = 1e-4  # the most that this may be of a temperature
+_FINEST = 1e-4  # the most that this may be of an energy that matters
 
 Steps = tuple[int, int]  # the strongest field, and the spacing of the fields
 
@@ -51,7 +51,7 @@ def sliced_fleet(engine: Engine, couplings: Couplings, job: Job, rival: float) -
     # Not a power of two: the same model in other units must come to the same numbers.
     step = None if steps else (strongest or 1) / (rules.LARGEST_SPLIT_FIELD - n**0.5)
     unit, slack = engine.unit * (step or 1), _SLACK if step else 0.0
-    if (slack * unit > _FINEST * job.temperatures[job.temperatures > 0]).any():
+    if slack and slack * unit > _FINEST * _finest_energy(engine, couplings, job):
         return None
 
     best, clamping = None, job.free.tobytes() if len(job.free) < n else None
@@ -67,6 +67,14 @@ def sliced_fleet(engine: Engine, couplings: Couplings, job: Job, rival: float) -
         return None
     sharing, chains = (WIDTH, shared) if isinstance(best.geometry, Replicas) else (1, job.together)
     return Fleet(partial(_lend, best, steps, sharing, chains, slack), chains, unit, rival * 1e-9)
+
+
+def _finest_energy(engine: Engine, couplings: Couplings, job: Job) -> float:
+    """The least that a run must tell from 0: its lowest T, or at T = 0 any coupling or field."""
+    if job.temperatures[0] > 0:
+        return job.temperatures[0]
+    sizes = np.abs(np.r_[couplings.bonds.weights, couplings.bonds.bias], dtype=np.float64)
+    return engine.unit * sizes.min(where=sizes > 0, initial=np.inf)
 
 
 def _steps(engine: Engine, couplings: Couplings, job: Job) -> Steps | None:
