@@ -1,0 +1,109 @@
+"""The two layers of an RBM, each independent given the other, in the form that the kernels take."""
+
+import threading
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from spinnet._memory import aligned_zeros, row_blocks
+from spinnet._threads import stop_if_asked
+from spinnet.kernels import bipartite
+from spinnet.kernels.lanes import WIDTH
+from spinnet.kernels.noise import new_noise
+
+BLOCK = 128  # states that go through a kernel together
+
+
+class _Scratch(threading.local):
+    def __init__(self) -> None:
+        self.noise = new_noise(bipartite.NOISE_LENGTH)
+
+
+_scratch = _Scratch()
+
+
+class Layer:
+    """Units whose log odds are states @ weights + bias, for the states of the other layer."""
+
+    def __init__(self, weights: np.ndarray, bias: np.ndarray) -> None:
+        self.units, self.tiles = len(bias), tiled(weights)
+        self._padded_bias = tiled(bias[None]).ravel()
+        self.bias = self._padded_bias[: self.units]
+
+    @property
+    def weights(self) -> np.ndarray:
+        return np.hstack(list(self.tiles))[:, : self.units]
+
+    def fields(self, states: np.ndarray) -> np.ndarray:
+        stop_if_asked()
+        out = np.empty(len(states) * self.units + WIDTH, np.float32)
+        active = bipartite.new_active(states)
+        bipartite.layer_fields(states, self.tiles, self._padded_bias, self.units, out, active)
+        return out[:-WIDTH].reshape(-1, self.units)
+
+    def draw(self, states: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        return fire(self.fields(states), rng)
+
+    def means(self, states: np.ndarray) -> np.ndarray:
+        return sum_out(self.fields(states))[1]
+
+
+class Layers(NamedTuple):
+    visible: Layer
+    hidden: Layer
+
+    @staticmethod
+    def of(weights: np.ndarray, visible_bias: np.ndarray, hidden_bias: np.ndarray) -> "Layers":
+        return Layers(Layer(weights, visible_bias), Layer(weights.T, hidden_bias))
+
+    @property
+    def swapped(self) -> "Layers":
+        return Layers(self.hidden, self.visible)
+
+    @property
+    def sweep_seconds(self) -> float:
+        """A guess, for one chain."""
+        n, m = self.visible.units, self.hidden.units
+        return 1e-7 + 2e-9 * (n + m) + 2e-11 * n * m
+
+    def log_weights(self, visible: np.ndarray) -> np.ndarray:
+        """ln Σ_h exp(−E(v, h)) for each row v, which is minus its free energy."""
+        return sum_out(self.hidden.fields(visible))[0] + dots(visible, self.visible.bias)
+
+    def gibbs(self, visible: np.ndarray, sweeps: int, rng: np.random.Generator) -> np.ndarray:
+        for _ in range(sweeps):
+            visible = self.visible.draw(self.hidden.draw(visible, rng), rng)
+        return visible
+
+
+def tiled(matrix: np.ndarray) -> np.ndarray:
+    rows, columns = matrix.shape
+    tiles = aligned_zeros((-(-columns // WIDTH), rows, WIDTH), np.float32)
+    for first, tile in zip(range(0, columns, WIDTH), tiles, strict=True):
+        tile[:, : columns - first] = matrix[:, first : first + WIDTH]
+    return tiles
+
+
+def fire(fields: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """States of units that have these log odds."""
+    states, key = np.empty(fields.shape, np.uint8), rng.bit_generator.random_raw() >> 1
+    bipartite.fire(fields.ravel(), key, states.ravel(), _scratch.noise)
+    return states
+
+
+def sum_out(fields: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Σ_j ln(1 + exp fields[r, j]), and the probabilities of being on, which replace the fields."""
+    rows, units = fields.shape
+    sums = np.empty(rows)
+    bipartite.sum_out(fields, np.zeros(units, np.float32), np.full(units, -1, np.int8), sums)
+    return sums, fields
+
+
+def dots(rows: np.ndarray, vector: np.ndarray) -> np.ndarray:
+    """Not by BLAS, whose last digit depends on its threads."""
+    return np.einsum("ri,i", rows.astype(np.float32, copy=False), vector)
+
+
+def in_blocks(function: Callable[[np.ndarray], np.ndarray], rows: np.ndarray) -> np.ndarray:
+    return np.concatenate([function(rows[block]) for block in row_blocks(len(rows), 1, BLOCK)])

@@ -1,0 +1,116 @@
+"""The restricted Boltzmann machine: its parameters, and how they are learned."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import KW_ONLY, dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from spinnet._checks import check_choice, check_count, check_fraction
+from spinnet._memory import require_memory, row_blocks
+from spinnet._seeds import Seed, generator, resolve_seed
+from spinnet.boltzmann.contrast import Contrast
+from spinnet.boltzmann.density import Density, log_odds
+from spinnet.boltzmann.layers import Layers, in_blocks
+from spinnet.neural.training import check_positive, run_steps
+
+_LEAST_EPOCHS, _LEAST_STEPS = 20, 5000
+_FIRST_WEIGHTS = 0.03  # their spread
+_STEP_COST = 1e5  # in operations, of the Python around the kernels
+
+
+@dataclass(eq=False, repr=False)
+class Trainable(Density):
+    hidden: int = 64
+    _: KW_ONLY
+    epochs: int | None = None
+    batch_size: int = 64
+    rate: float = 0.2
+    method: str = "persistent"
+    sweeps: int = 1
+    weight_decay: float = 1e-4
+    seed: Seed = None
+
+    def fit(self, X: ArrayLike, y: object = None) -> Self:
+        """Learn afresh from rows (samples, features) of ±1, 0/1 or bool."""
+        return self._fit(self._rows(X, fitted=False), lambda rows: rows)
+
+    def partial_fit(self, X: ArrayLike, y: object = None) -> Self:
+        """Go on learning, from one pass over X. A row counts the same in a chunk of any size."""
+        fitted = self.__sklearn_is_fitted__()
+        rows, size = self._rows(X, fitted=fitted), check_count(self.batch_size, "batch_size", 1)
+        rate, blocks = check_positive(self.rate, "rate"), row_blocks(len(rows), 1, size)
+        if not fitted:
+            self._start(rows.shape[1])
+        steps = ((rows[block], self._streaming_rate(rate, block, size)) for block in blocks)
+        return self._learn(rows, steps, len(blocks))
+
+    def _streaming_rate(self, rate: float, block: slice, size: int) -> float:
+        """With no end in sight, it falls as one over the root of the steps taken."""
+        taken = (self.rows_seen_ + block.start) / size
+        return rate * (block.stop - block.start) / size / (2 * (1 + taken / 1000) ** 0.5)
+
+    @property
+    def rates_(self) -> np.ndarray:
+        """How often each unit was on, with half a count each way so that none is certain."""
+        return (self.counts_ + 0.5) / (self.rows_seen_ + 1)
+
+    def _fit(self, rows: np.ndarray, seen_as: Callable[[np.ndarray], np.ndarray]) -> Self:
+        """`seen_as` gives the visible states for some rows, and may draw them anew each time."""
+        batches = -(-len(rows) // check_count(self.batch_size, "batch_size", 1))
+        epochs = max(_LEAST_EPOCHS, -(-_LEAST_STEPS // batches))
+        count = batches * check_count(epochs if self.epochs is None else self.epochs, "epochs")
+        rate, visible = check_positive(self.rate, "rate"), in_blocks(seen_as, rows)
+        self._start(visible.shape[1])
+
+        def steps() -> Iterator[tuple[np.ndarray, float]]:
+            for first in range(0, count, batches):
+                # Batches of equal size, so that no short one gets a full step.
+                shuffled = np.array_split(self.noise_.permutation(len(rows)), batches)
+                for step, batch in enumerate(shuffled, first):
+                    yield seen_as(rows[batch]), rate * (1 - step / count)
+
+        return self._learn(visible, steps(), count)
+
+    def _start(self, features: int) -> None:
+        hidden = check_count(self.hidden, "hidden", 1)
+        require_memory(40 * hidden * features, f"{hidden:,} × {features:,} weights", "use fewer")
+        vars(self).pop("n_features_in_", None)  # a fit that is interrupted leaves none
+        self.seed_ = resolve_seed(self.seed)
+        self.noise_ = rng = generator(self.seed_, "rbm")
+        self.weights_ = _FIRST_WEIGHTS * rng.standard_normal((hidden, features), np.float32)
+        self.visible_bias_ = -self.weights_.sum(axis=0) / 2
+        self.hidden_bias_ = np.zeros(hidden, np.float32)
+        self.hidden_rates_ = np.full(hidden, 0.5, np.float32)
+        self.chains_ = rng.integers(2, size=(int(self.batch_size), hidden), dtype=np.uint8)
+        self.counts_, self.rows_seen_ = np.zeros(features, np.int64), 0
+
+    def _learn(
+        self, rows: np.ndarray, steps: Iterator[tuple[np.ndarray, float]], count: int
+    ) -> Self:
+        method = check_choice(self.method, "method", ("persistent", "contrastive"))
+        sweeps = check_count(self.sweeps, "sweeps", 1)
+        decay = check_fraction(self.weight_decay, "weight_decay")
+        counts, seen = self.counts_ + rows.sum(axis=0, dtype=np.int64), self.rows_seen_ + len(rows)
+        layers, rates = self._layers(), (counts + 0.5) / (seen + 1)
+        # Gradients would take thousands of rows to find the rates, which counting gives at once.
+        layers.visible.bias += log_odds(rates) - log_odds(self.rates_)
+        contrast = Contrast(
+            layers, rates.astype(np.float32), self.hidden_rates_.copy(), self.chains_,
+            method == "persistent", sweeps, decay, self.noise_,
+        )  # fmt: skip
+
+        def work(first: int, stop: int) -> None:
+            for _ in range(first, stop):
+                contrast.step(*next(steps))
+
+        run_steps(work, count, sweeps * (_STEP_COST + self.chains_.size * len(rates) / 10), "RBM")
+        self.weights_ = np.ascontiguousarray(layers.visible.weights)
+        self.visible_bias_, self.hidden_bias_ = (layer.bias.copy() for layer in layers)
+        self.hidden_rates_, self.chains_ = contrast.hidden_rates, contrast.chains
+        self.counts_, self.rows_seen_ = counts, seen
+        return self if self.__sklearn_is_fitted__() else self._mark_fitted(len(rates), self.seed_)
+
+    def _layers(self) -> Layers:
+        return Layers.of(self.weights_, self.visible_bias_, self.hidden_bias_)
