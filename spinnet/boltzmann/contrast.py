@@ -8,9 +8,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from spinnet.boltzmann.density import normalized
 from spinnet.boltzmann.layers import Layers, dots, fire, sum_out, tiled
+from spinnet.boltzmann.valleys import weighted_states
 from spinnet.kernels.bipartite import add_outer_products, new_active, transpose_tiles
 
+_REACH = 10  # a weighted step is at most rate × this, over the curvature
 _MEMORY = 1000  # rows over which λ is averaged
 
 
@@ -21,25 +24,34 @@ class Contrast:
     layers: Layers
     rates: np.ndarray  # μ
     hidden_rates: np.ndarray  # λ
-    chains: np.ndarray  # the hidden states that the fantasies go on from,
-    persistent: bool  # unless they start anew from each batch
+    chains: np.ndarray  # the hidden states that persist from step to step
+    method: str
     sweeps: int
     weight_decay: float
     rng: np.random.Generator
 
     def step(self, batch: np.ndarray, rate: float) -> None:
-        visible, hidden = self.layers
+        (visible, hidden), rng = self.layers, self.rng
         clamped = hidden.fields(batch)
-        chains = self.chains if self.persistent else fire(clamped, self.rng)
+        if self.method == "weighted":
+            fields = np.concatenate([clamped, hidden.fields(visible.draw(self.chains, rng))])
+            chains, log_weights = weighted_states(self.layers, fields, rng)
+            weights = normalized(log_weights)[0]
+        else:
+            chains = self.chains if self.method == "persistent" else fire(clamped, rng)
+            weights = np.full(len(chains), 1 / len(chains))
         for _ in range(self.sweeps):
-            fantasies = visible.draw(chains, self.rng)
+            fantasies = visible.draw(chains, rng)
             free = hidden.fields(fantasies)
-            chains = fire(free, self.rng)
-        if self.persistent:
+            chains = fire(free, rng)
+        if self.method == "weighted":
+            rate *= min(1, _REACH / _curvature(fantasies, chains))
+            self.chains = chains[rng.choice(len(chains), len(self.chains), p=weights)]
+        elif self.method == "persistent":
             self.chains = chains
         v, h = np.concatenate([batch, fantasies]), sum_out(np.concatenate([clamped, free]))[1]
-        shares = np.full(len(v), -rate / len(fantasies), np.float32)
-        shares[: len(batch)] = rate / len(batch)
+        shares = np.concatenate([np.full(len(batch), 1 / len(batch)), -weights], dtype=np.float32)
+        shares *= rate
         h -= self.hidden_rates
         self._move(v, shares, h * shares[:, None], 1 - rate * self.weight_decay)
         self.hidden_rates += h[: len(batch)].sum(axis=0) / max(_MEMORY, len(batch))
@@ -54,3 +66,12 @@ class Contrast:
         centred -= self.rates
         visible.bias += dots(centred.T, shares - dots(h, self.hidden_rates))
         hidden.bias += dots(h.T, 1 - dots(centred, self.rates))
+
+
+def _curvature(v: np.ndarray, h: np.ndarray) -> float:
+    """A bound on the largest variance of the centred features, from their Gram matrix."""
+    product = np.ones(1)
+    for states in v.astype(np.float32), h.astype(np.float32):
+        gram = states @ states.T  # of whole numbers, and so exact on any number of threads
+        product = product * (1 + gram - gram.mean(0) - gram.mean(1)[:, None] + gram.mean())
+    return float(np.sqrt(np.mean(product**2)))

@@ -45,7 +45,8 @@ class DeepBeliefNetwork(Density):
         del options["layers"]
         rng, rbms = generator(seed, "deep belief network"), list[RBM]()
         for width in widths:
-            rbm = RBM(width, **options | {"seed": resolve_seed(rng)})
+            options["seed"] = resolve_seed(rng)
+            rbm = RBM(width, **options)
             rbms.append(rbm._fit(rows, partial(_through, [r._layers().hidden for r in rbms], rng)))
         self.rbms_ = rbms
         return self._mark_fitted(rows.shape[1], seed)

@@ -15,6 +15,7 @@ from spinnet.maxent.steps import Phase
 MOST_CLAMPED = 8  # hidden units whose states are summed sooner than sampled
 _MOST_ITERATIONS = 1000
 _SMALL_GAIN = 1e-7  # nats a row
+_RBM_DECAY = 1e-3
 _RBM_ROWS = 300_000  # that the first guess learns from
 
 
@@ -75,7 +76,8 @@ def fit_by_sampling(
     RBM, in which they have found something to do.
     """
     n, hidden = rows.shape[1], features.n - rows.shape[1]
-    rbm = RBM(hidden, epochs=-(-_RBM_ROWS // max(len(rows), RBM.batch_size)), seed=rng).fit(rows)
+    epochs = -(-_RBM_ROWS // max(len(rows), RBM.batch_size))
+    rbm = RBM(hidden, epochs=epochs, weight_decay=_RBM_DECAY, seed=rng).fit(rows)
     start = features.join(4 * rbm.to_ising().J, np.r_[rbm.visible_bias_, rbm.hidden_bias_])
     if hidden <= MOST_CLAMPED:
         posterior, data = Posterior(features, hidden), distinct(rows)

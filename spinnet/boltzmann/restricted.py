@@ -1,6 +1,7 @@
 """The restricted Boltzmann machine: what a fitted one can tell."""
 
-from dataclasses import dataclass
+import warnings
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,11 +12,13 @@ from spinnet.boltzmann import equilibrium
 from spinnet.boltzmann.density import as_ising, exact_partition
 from spinnet.boltzmann.layers import in_blocks, sum_out
 from spinnet.boltzmann.training import Trainable
-from spinnet.dynamics.partition import Partition, cool_until
+from spinnet.boltzmann.valleys import log_z_near
+from spinnet.dynamics.partition import Partition, UnevenWeightsWarning, cool_until
 from spinnet.exact import MOST_SPINS
 from spinnet.models import Ising
 
 _FIRST_SWEEPS = 1000
+_MISSED = 3  # nats
 _PILOT_CHAINS, _PILOT_SWEEPS = 256, 200
 
 
@@ -31,8 +34,11 @@ class RBM(Trainable):
     rate : the length of a step. In `fit` it falls evenly to zero.
     method : "persistent" chains follow the likelihood's gradient. Those of "contrastive"
         divergence start from each batch, which gives good reconstructions and a poor density.
+        "weighted" chains are for data in a few valleys that no chain can cross. "auto" is
+        persistent; if that ends with trapped chains, `fit` tries weighted too, and keeps the better.
     sweeps : of the chains, for each step.
     weight_decay : adds (weight_decay/2) Σ W² to the mean negative log-likelihood.
+    spread : of the first weights. Parity, which no pair of units shows, needs a large one.
 
     After `fit`, `weights_` (hidden, features) is W, `visible_bias_` a and `hidden_bias_` b.
     """
@@ -106,9 +112,9 @@ class RBM(Trainable):
         self,
         method: str = "auto",
         *,
-        error: float = 0.1,
+        error: float = 0.2,
         sweeps: int | None = None,
-        replicas: int = 256,
+        replicas: int = 128,
         seed: Seed = None,
     ) -> Partition:
         """ln Z: "exact", or "annealed" as `sn.log_partition`. "auto" is exact up to 20 units."""
@@ -130,7 +136,17 @@ class RBM(Trainable):
         def cool(sweeps: int) -> np.ndarray:
             return equilibrium.anneal(layers, self.rates_, replicas, sweeps, rng)[1]
 
-        return cool_until(cool, error, sweeps, _FIRST_SWEEPS, 1.0, seed)
+        found = cool_until(cool, error, sweeps, _FIRST_SWEEPS, 1.0, seed)
+        least = log_z_near(layers, self.examples_, rng)
+        if least < found.log_z + _MISSED:
+            return found
+        warnings.warn(
+            "annealing missed a valley that holds some of the data, so ln Z comes from the states "
+            "near the data, and has no error bar; pass more sweeps",
+            UnevenWeightsWarning,
+            stacklevel=2,
+        )
+        return replace(found, log_z=least, error=np.inf, converged=False)
 
     def to_ising(self) -> Ising:
         """The same distribution at T = 1, over ±1 spins: the visible ones, then the hidden."""

@@ -1,7 +1,7 @@
 """The restricted Boltzmann machine: its parameters, and how they are learned."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -10,14 +10,19 @@ from numpy.typing import ArrayLike
 from spinnet._checks import check_choice, check_count, check_fraction
 from spinnet._memory import require_memory, row_blocks
 from spinnet._seeds import Seed, generator, resolve_seed
+from spinnet.boltzmann import equilibrium
 from spinnet.boltzmann.contrast import Contrast
-from spinnet.boltzmann.density import Density, log_odds
-from spinnet.boltzmann.layers import Layers, in_blocks
+from spinnet.boltzmann.density import Density, log_odds, normalized
+from spinnet.boltzmann.layers import BLOCK, Layers, in_blocks
+from spinnet.boltzmann.valleys import are_trapped, log_z_near
 from spinnet.neural.training import check_positive, run_steps
 
+_METHODS = "auto", "persistent", "contrastive", "weighted"
+_STEPS_TO_TRAP = 100  # before that, the weights are too small
+_JUDGED_ROWS, _JUDGING_SWEEPS = 512, 500
 _LEAST_EPOCHS, _LEAST_STEPS = 20, 5000
-_FIRST_WEIGHTS = 0.03  # their spread
 _STEP_COST = 1e5  # in operations, of the Python around the kernels
+Steps = Iterator[tuple[np.ndarray, float]]  # batches, each with its rate
 
 
 @dataclass(eq=False, repr=False)
@@ -27,9 +32,10 @@ class Trainable(Density):
     epochs: int | None = None
     batch_size: int = 64
     rate: float = 0.2
-    method: str = "persistent"
+    method: str = "auto"
     sweeps: int = 1
     weight_decay: float = 1e-4
+    spread: float = 0.03
     seed: Seed = None
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
@@ -44,7 +50,9 @@ class Trainable(Density):
         if not fitted:
             self._start(rows.shape[1])
         steps = ((rows[block], self._streaming_rate(rate, block, size)) for block in blocks)
-        return self._learn(rows, steps, len(blocks))
+        self._learn(rows, steps, len(blocks))
+        self.examples_ = np.concatenate([rows[-BLOCK:], self.examples_])[:BLOCK]
+        return self
 
     def _streaming_rate(self, rate: float, block: slice, size: int) -> float:
         """With no end in sight, it falls as one over the root of the steps taken."""
@@ -64,32 +72,46 @@ class Trainable(Density):
         rate, visible = check_positive(self.rate, "rate"), in_blocks(seen_as, rows)
         self._start(visible.shape[1])
 
-        def steps() -> Iterator[tuple[np.ndarray, float]]:
+        def steps() -> Steps:
             for first in range(0, count, batches):
                 # Batches of equal size, so that no short one gets a full step.
                 shuffled = np.array_split(self.noise_.permutation(len(rows)), batches)
                 for step, batch in enumerate(shuffled, first):
                     yield seen_as(rows[batch]), rate * (1 - step / count)
 
-        return self._learn(visible, steps(), count)
+        self._learn(visible, steps(), count)
+        layers, rng = self._layers(), self.noise_
+        some = visible[rng.integers(len(rows), size=_JUDGED_ROWS)]
+        self.examples_, watched = some[:BLOCK], self.method == "auto" and count >= _STEPS_TO_TRAP
+        if watched and are_trapped(layers, some[: BLOCK // 2], self.rates_, rng):
+            other = replace(self, method="weighted", seed=self.seed_)._fit(rows, seen_as)
+            if other._rough_likelihood(some) > self._rough_likelihood(some):
+                vars(self).update(vars(other) | self.get_params())
+        return self
+
+    def _rough_likelihood(self, rows: np.ndarray) -> float:
+        layers, rng = self._layers(), self.noise_
+        _, log_weights = equilibrium.anneal(layers, self.rates_, BLOCK, _JUDGING_SWEEPS, rng)
+        log_z = max(normalized(log_weights)[1] - np.log(BLOCK), log_z_near(layers, rows, rng))
+        return float(layers.log_weights(rows).mean() - log_z)
 
     def _start(self, features: int) -> None:
-        hidden = check_count(self.hidden, "hidden", 1)
+        hidden, spread = check_count(self.hidden, "hidden", 1), check_positive(self.spread, "spread")
         require_memory(40 * hidden * features, f"{hidden:,} × {features:,} weights", "use fewer")
         vars(self).pop("n_features_in_", None)  # a fit that is interrupted leaves none
-        self.seed_ = resolve_seed(self.seed)
+        self.seed_, self.method_ = resolve_seed(self.seed), "persistent"
         self.noise_ = rng = generator(self.seed_, "rbm")
-        self.weights_ = _FIRST_WEIGHTS * rng.standard_normal((hidden, features), np.float32)
+        self.weights_ = spread * rng.standard_normal((hidden, features), np.float32)
         self.visible_bias_ = -self.weights_.sum(axis=0) / 2
         self.hidden_bias_ = np.zeros(hidden, np.float32)
         self.hidden_rates_ = np.full(hidden, 0.5, np.float32)
         self.chains_ = rng.integers(2, size=(int(self.batch_size), hidden), dtype=np.uint8)
         self.counts_, self.rows_seen_ = np.zeros(features, np.int64), 0
+        self.examples_ = np.zeros((1, features), np.uint8)  # rows that show where valleys lie
 
-    def _learn(
-        self, rows: np.ndarray, steps: Iterator[tuple[np.ndarray, float]], count: int
-    ) -> Self:
-        method = check_choice(self.method, "method", ("persistent", "contrastive"))
+    def _learn(self, rows: np.ndarray, steps: Steps, count: int) -> None:
+        if check_choice(self.method, "method", _METHODS) != "auto":
+            self.method_ = self.method
         sweeps = check_count(self.sweeps, "sweeps", 1)
         decay = check_fraction(self.weight_decay, "weight_decay")
         counts, seen = self.counts_ + rows.sum(axis=0, dtype=np.int64), self.rows_seen_ + len(rows)
@@ -98,7 +120,7 @@ class Trainable(Density):
         layers.visible.bias += log_odds(rates) - log_odds(self.rates_)
         contrast = Contrast(
             layers, rates.astype(np.float32), self.hidden_rates_.copy(), self.chains_,
-            method == "persistent", sweeps, decay, self.noise_,
+            self.method_, sweeps, decay, self.noise_,
         )  # fmt: skip
 
         def work(first: int, stop: int) -> None:
@@ -110,7 +132,8 @@ class Trainable(Density):
         self.visible_bias_, self.hidden_bias_ = (layer.bias.copy() for layer in layers)
         self.hidden_rates_, self.chains_ = contrast.hidden_rates, contrast.chains
         self.counts_, self.rows_seen_ = counts, seen
-        return self if self.__sklearn_is_fitted__() else self._mark_fitted(len(rates), self.seed_)
+        if not self.__sklearn_is_fitted__():
+            self._mark_fitted(len(rates), self.seed_)
 
     def _layers(self) -> Layers:
         return Layers.of(self.weights_, self.visible_bias_, self.hidden_bias_)
