@@ -13,7 +13,7 @@ from spinnet.boltzmann.layers import Layers, dots, fire, sum_out, tiled
 from spinnet.boltzmann.valleys import weighted_states
 from spinnet.kernels.bipartite import add_outer_products, new_active, transpose_tiles
 
-_REACH = 10  # a weighted step is at most rate × this, over the curvature
+_DAMPING = 0.5
 _MEMORY = 1000  # rows over which λ is averaged
 
 
@@ -45,14 +45,15 @@ class Contrast:
             free = hidden.fields(fantasies)
             chains = fire(free, rng)
         if self.method == "weighted":
-            rate *= min(1, _REACH / _curvature(fantasies, chains))
             self.chains = chains[rng.choice(len(chains), len(self.chains), p=weights)]
         elif self.method == "persistent":
             self.chains = chains
         v, h = np.concatenate([batch, fantasies]), sum_out(np.concatenate([clamped, free]))[1]
         shares = np.concatenate([np.full(len(batch), 1 / len(batch)), -weights], dtype=np.float32)
-        shares *= rate
         h -= self.hidden_rates
+        if self.method == "weighted":
+            shares = _damped(shares, v - self.rates, h)
+        shares *= rate
         self._move(v, shares, h * shares[:, None], 1 - rate * self.weight_decay)
         self.hidden_rates += h[: len(batch)].sum(axis=0) / max(_MEMORY, len(batch))
 
@@ -68,10 +69,12 @@ class Contrast:
         hidden.bias += dots(h.T, 1 - dots(centred, self.rates))
 
 
-def _curvature(v: np.ndarray, h: np.ndarray) -> float:
-    """A bound on the largest variance of the centred features, from their Gram matrix."""
-    product = np.ones(1)
-    for states in v.astype(np.float32), h.astype(np.float32):
-        gram = states @ states.T  # of whole numbers, and so exact on any number of threads
-        product = product * (1 + gram - gram.mean(0) - gram.mean(1)[:, None] + gram.mean())
-    return float(np.sqrt(np.mean(product**2)))
+def _damped(shares: np.ndarray, v: np.ndarray, h: np.ndarray) -> np.ndarray:
+    """Shares of the rows that turn the gradient g into (1 + damping × curvature)⁻¹ g.
+
+    The depth of a valley answers to all of its weights at once, so a plain step would overshoot.
+    The curvature is the covariance of the rows' features, which acts through their Gram matrix.
+    """
+    gram = (1 + v @ v.T) * (1 + h @ h.T)
+    curvature = (gram - gram.mean(axis=0)) / len(gram)
+    return np.linalg.solve(np.eye(len(gram)) + _DAMPING * curvature, shares).astype(np.float32)

@@ -30,7 +30,7 @@ class DeepBeliefNetwork(Density):
     _: KW_ONLY
     epochs: int | None = RBM.epochs
     batch_size: int = RBM.batch_size
-    rate: float = RBM.rate
+    rate: float | None = RBM.rate
     method: str = RBM.method
     sweeps: int = RBM.sweeps
     weight_decay: float = RBM.weight_decay

@@ -135,7 +135,7 @@ def _cool(
     (visible, hidden), base = layers, log_odds(rates).astype(np.float32)
     log_z = hidden.units * np.log(2) + np.logaddexp(0, base, dtype=np.float64).sum()
     log_weights, clamped = np.full(len(held), log_z), (held >= 0).any()
-    betas = np.linspace(0, 1, sweeps + 1, dtype=np.float32)
+    betas = 1 - np.linspace(1, 0, sweeps + 1, dtype=np.float32) ** 2  # valleys close late
     fields = np.tile(base, (len(held), 1))
     for old, new in pairwise(betas):
         states = _hold(fire(fields, rng), held) if clamped else fire(fields, rng)

@@ -26,9 +26,9 @@ _scratch = _Scratch()
 class Layer:
     """Units whose log odds are states @ weights + bias, for the states of the other layer."""
 
-    def __init__(self, weights: np.ndarray, bias: np.ndarray) -> None:
-        self.units, self.tiles = len(bias), tiled(weights)
-        self._padded_bias = tiled(bias[None]).ravel()
+    def __init__(self, tiles: np.ndarray, bias: np.ndarray) -> None:
+        self.units, self.tiles = len(bias), tiles
+        self._padded_bias = np.concatenate([bias, np.zeros(WIDTH)], dtype=np.float32)
         self.bias = self._padded_bias[: self.units]
 
     @property
@@ -55,7 +55,9 @@ class Layers(NamedTuple):
 
     @staticmethod
     def of(weights: np.ndarray, visible_bias: np.ndarray, hidden_bias: np.ndarray) -> "Layers":
-        return Layers(Layer(weights, visible_bias), Layer(weights.T, hidden_bias))
+        down, up = tiled(weights), new_tiles(*weights.T.shape)
+        bipartite.transpose_tiles(down, up)
+        return Layers(Layer(down, visible_bias), Layer(up, hidden_bias))
 
     @property
     def swapped(self) -> "Layers":
@@ -77,9 +79,12 @@ class Layers(NamedTuple):
         return visible
 
 
+def new_tiles(rows: int, columns: int) -> np.ndarray:
+    return aligned_zeros((-(-columns // WIDTH), rows, WIDTH), np.float32)
+
+
 def tiled(matrix: np.ndarray) -> np.ndarray:
-    rows, columns = matrix.shape
-    tiles = aligned_zeros((-(-columns // WIDTH), rows, WIDTH), np.float32)
+    tiles, columns = new_tiles(*matrix.shape), matrix.shape[1]
     for first, tile in zip(range(0, columns, WIDTH), tiles, strict=True):
         tile[:, : columns - first] = matrix[:, first : first + WIDTH]
     return tiles

@@ -15,7 +15,7 @@ from spinnet.maxent.steps import Phase
 MOST_CLAMPED = 8  # hidden units whose states are summed sooner than sampled
 _MOST_ITERATIONS = 1000
 _SMALL_GAIN = 1e-7  # nats a row
-_RBM_DECAY = 1e-3
+_RBM_DECAY = 1e-3  # keeps the couplings weak enough for single flips to mix
 _RBM_ROWS = 300_000  # that the first guess learns from
 
 

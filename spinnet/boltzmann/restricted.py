@@ -17,7 +17,8 @@ from spinnet.dynamics.partition import Partition, UnevenWeightsWarning, cool_unt
 from spinnet.exact import MOST_SPINS
 from spinnet.models import Ising
 
-_FIRST_SWEEPS = 1000
+_FIRST_SWEEPS = 2000
+_PATIENCE = 30  # seconds, as guessed from the size, that the longest run may take
 _MISSED = 3  # nats
 _PILOT_CHAINS, _PILOT_SWEEPS = 256, 200
 
@@ -31,14 +32,15 @@ class RBM(Trainable):
     hidden : the number of hidden units.
     epochs : passes over the data. By default 20, or as many as make 5,000 steps.
     batch_size : rows for each step, and the number of persistent chains.
-    rate : the length of a step. In `fit` it falls evenly to zero.
+    rate : the length of a step. By default 0.2; `fit` raises that to 1 for the smallest machines,
+        and lets it fall evenly to zero.
     method : "persistent" chains follow the likelihood's gradient. Those of "contrastive"
         divergence start from each batch, which gives good reconstructions and a poor density.
         "weighted" chains are for data in a few valleys that no chain can cross. "auto" is
-        persistent; if that ends with trapped chains, `fit` tries weighted too, and keeps the better.
+        persistent; if that ends with trapped chains, `fit` tries weighted and keeps the better.
     sweeps : of the chains, for each step.
     weight_decay : adds (weight_decay/2) Σ W² to the mean negative log-likelihood.
-    spread : of the first weights. Parity, which no pair of units shows, needs a large one.
+    spread : of the first weights. By default 0.03, which `fit` raises to 1 likewise.
 
     After `fit`, `weights_` (hidden, features) is W, `visible_bias_` a and `hidden_bias_` b.
     """
@@ -90,7 +92,7 @@ class RBM(Trainable):
     def gibbs(self, X: ArrayLike, sweeps: int = 1, *, seed: Seed = None) -> np.ndarray:
         """The 0/1 rows that chains reach from X. A sweep draws the hidden layer, then the other."""
         rows, sweeps = self._rows(X), check_count(sweeps, "sweeps")
-        rng = self._generator(seed, "gibbs", rows)
+        rng = self._generator(seed, "gibbs", np.packbits(rows))
         return equilibrium.gibbs(self._layers(), rows, sweeps, rng).astype(np.float32)
 
     def fill(
@@ -114,7 +116,7 @@ class RBM(Trainable):
         *,
         error: float = 0.2,
         sweeps: int | None = None,
-        replicas: int = 128,
+        replicas: int = 512,
         seed: Seed = None,
     ) -> Partition:
         """ln Z: "exact", or "annealed" as `sn.log_partition`. "auto" is exact up to 20 units."""
@@ -136,7 +138,8 @@ class RBM(Trainable):
         def cool(sweeps: int) -> np.ndarray:
             return equilibrium.anneal(layers, self.rates_, replicas, sweeps, rng)[1]
 
-        found = cool_until(cool, error, sweeps, _FIRST_SWEEPS, 1.0, seed)
+        affordable = np.clip(_PATIENCE / (replicas * layers.sweep_seconds), _FIRST_SWEEPS, 1e5)
+        found = cool_until(cool, error, sweeps, _FIRST_SWEEPS, 1.0, seed, int(affordable))
         least = log_z_near(layers, self.examples_, rng)
         if least < found.log_z + _MISSED:
             return found

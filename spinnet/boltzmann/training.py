@@ -21,6 +21,9 @@ _METHODS = "auto", "persistent", "contrastive", "weighted"
 _STEPS_TO_TRAP = 100  # before that, the weights are too small
 _JUDGED_ROWS, _JUDGING_SWEEPS = 512, 500
 _LEAST_EPOCHS, _LEAST_STEPS = 20, 5000
+_RATE, _SPREAD = 0.2, 0.03
+_FEW_UNITS = 20  # need larger steps and first weights to get going, and can afford them
+_RUNAWAY = 1e6
 _STEP_COST = 1e5  # in operations, of the Python around the kernels
 Steps = Iterator[tuple[np.ndarray, float]]  # batches, each with its rate
 
@@ -31,11 +34,11 @@ class Trainable(Density):
     _: KW_ONLY
     epochs: int | None = None
     batch_size: int = 64
-    rate: float = 0.2
+    rate: float | None = None
     method: str = "auto"
     sweeps: int = 1
     weight_decay: float = 1e-4
-    spread: float = 0.03
+    spread: float | None = None
     seed: Seed = None
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
@@ -46,7 +49,7 @@ class Trainable(Density):
         """Go on learning, from one pass over X. A row counts the same in a chunk of any size."""
         fitted = self.__sklearn_is_fitted__()
         rows, size = self._rows(X, fitted=fitted), check_count(self.batch_size, "batch_size", 1)
-        rate, blocks = check_positive(self.rate, "rate"), row_blocks(len(rows), 1, size)
+        rate, blocks = _option(self.rate, "rate", _RATE), row_blocks(len(rows), 1, size)
         if not fitted:
             self._start(rows.shape[1])
         steps = ((rows[block], self._streaming_rate(rate, block, size)) for block in blocks)
@@ -69,8 +72,10 @@ class Trainable(Density):
         batches = -(-len(rows) // check_count(self.batch_size, "batch_size", 1))
         epochs = max(_LEAST_EPOCHS, -(-_LEAST_STEPS // batches))
         count = batches * check_count(epochs if self.epochs is None else self.epochs, "epochs")
-        rate, visible = check_positive(self.rate, "rate"), in_blocks(seen_as, rows)
-        self._start(visible.shape[1])
+        visible = in_blocks(seen_as, rows)
+        bold = min(_FEW_UNITS / (visible.shape[1] + check_count(self.hidden, "hidden", 1)), 1)
+        rate = _option(self.rate, "rate", max(bold, _RATE))
+        self._start(visible.shape[1], max(bold**2, _SPREAD))
 
         def steps() -> Steps:
             for first in range(0, count, batches):
@@ -84,7 +89,9 @@ class Trainable(Density):
         some = visible[rng.integers(len(rows), size=_JUDGED_ROWS)]
         self.examples_, watched = some[:BLOCK], self.method == "auto" and count >= _STEPS_TO_TRAP
         if watched and are_trapped(layers, some[: BLOCK // 2], self.rates_, rng):
-            other = replace(self, method="weighted", seed=self.seed_)._fit(rows, seen_as)
+            size = min(self.batch_size, BLOCK)  # the weights cost its square
+            other = replace(self, method="weighted", batch_size=size, seed=self.seed_)
+            other._fit(rows, seen_as)
             if other._rough_likelihood(some) > self._rough_likelihood(some):
                 vars(self).update(vars(other) | self.get_params())
         return self
@@ -95,8 +102,9 @@ class Trainable(Density):
         log_z = max(normalized(log_weights)[1] - np.log(BLOCK), log_z_near(layers, rows, rng))
         return float(layers.log_weights(rows).mean() - log_z)
 
-    def _start(self, features: int) -> None:
-        hidden, spread = check_count(self.hidden, "hidden", 1), check_positive(self.spread, "spread")
+    def _start(self, features: int, spread: float = _SPREAD) -> None:
+        hidden = check_count(self.hidden, "hidden", 1)
+        spread = _option(self.spread, "spread", spread)
         require_memory(40 * hidden * features, f"{hidden:,} × {features:,} weights", "use fewer")
         vars(self).pop("n_features_in_", None)  # a fit that is interrupted leaves none
         self.seed_, self.method_ = resolve_seed(self.seed), "persistent"
@@ -124,8 +132,11 @@ class Trainable(Density):
         )  # fmt: skip
 
         def work(first: int, stop: int) -> None:
-            for _ in range(first, stop):
-                contrast.step(*next(steps))
+            with np.errstate(over="ignore", invalid="ignore"):
+                for _ in range(first, stop):
+                    contrast.step(*next(steps))
+            if not abs(layers.hidden.tiles).max() < _RUNAWAY:
+                raise ValueError("the weights ran away; lower the rate")
 
         run_steps(work, count, sweeps * (_STEP_COST + self.chains_.size * len(rates) / 10), "RBM")
         self.weights_ = np.ascontiguousarray(layers.visible.weights)
@@ -137,3 +148,7 @@ class Trainable(Density):
 
     def _layers(self) -> Layers:
         return Layers.of(self.weights_, self.visible_bias_, self.hidden_bias_)
+
+
+def _option(value: float | None, name: str, default: float) -> float:
+    return default if value is None else check_positive(value, name)

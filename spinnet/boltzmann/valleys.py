@@ -7,7 +7,7 @@ The data shows where they are.
 import numpy as np
 
 from spinnet.boltzmann.density import normalized
-from spinnet.boltzmann.layers import Layer, Layers, fire, sum_out
+from spinnet.boltzmann.layers import Layer, Layers, fire, sum_out, tiled
 
 _SWEEPS = 50, 100
 _STILL, _CHANCE = 0.85, 0.05  # shares of an overlap
@@ -32,7 +32,7 @@ def weighted_states(
     a row lies in its true share, with no need to cross. That takes valleys of few states.
     """
     states, log_norms = fire(fields, rng), sum_out(fields.copy())[0]
-    mixture = normalized(Layer(fields.T, -log_norms).fields(states))[1]
+    mixture = normalized(Layer(tiled(fields.T), -log_norms).fields(states))[1]
     return states, layers.swapped.log_weights(states) - mixture
 
 
