@@ -54,7 +54,7 @@ class Trainable(Density):
             self._start(rows.shape[1])
         steps = ((rows[block], self._streaming_rate(rate, block, size)) for block in blocks)
         self._learn(rows, steps, len(blocks))
-        self.examples_ = np.concatenate([rows[-BLOCK:], self.examples_])[:BLOCK]
+        self.examples_: np.ndarray = np.concatenate([rows[-BLOCK:], self.examples_])[:BLOCK]
         return self
 
     def _streaming_rate(self, rate: float, block: slice, size: int) -> float:
