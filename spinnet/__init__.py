@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from spinnet import (
         basins,
+        boltzmann,
         damage,
         exact,
         frustration,
@@ -32,7 +33,7 @@ __version__ = "0.1.0"
 
 # Names load on first use, so that a script pays only for the libraries that it needs.
 _MODULES = """
-    basins damage exact frustration graphs io maxent neural observables plot rules studies
+    basins boltzmann damage exact frustration graphs io maxent neural observables plot rules studies
     theory
 """
 _NAMES = {

@@ -6,6 +6,7 @@ w is Z/2ⁿ however fast they cool; cooling slowly makes its scatter small.
 
 import math
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,7 +20,7 @@ from spinnet.models.model import Model, check_model
 _GROUP = 64  # chains that run together
 _PILOT_STRIDE = 0.5  # Δβ times the spread of the energy
 _LEAST_SWEEPS, _MOST_SWEEPS = 200, 100_000
-_LEAST_EFFECTIVE = 0.25  # of the chains
+_LEAST_EFFECTIVE, _AMPLE_EFFECTIVE = 0.25, 64  # a share of the chains, or so many
 
 
 class UnevenWeightsWarning(UserWarning):
@@ -65,25 +66,43 @@ def log_partition(
         raise ValueError("ln Z is infinite at T = 0; for the lowest energy use ground_state")
     replicas, rng = check_count(replicas, "replicas", 8), generator(seed, "log_partition")
     path = _pilot(model, 1 / T, rng, threads)
-    fixed = sweeps is not None
+
+    def cool(sweeps: int) -> np.ndarray:
+        betas = np.interp(np.linspace(0, len(path) - 1, sweeps + 1), np.arange(len(path)), path)
+        return _anneal(model, betas, replicas, rng, threads)
+
     guess = min(max(_LEAST_SWEEPS, len(path) ** 2), _MOST_SWEEPS)
+    return cool_until(cool, error, sweeps, guess, T, seed)
+
+
+def cool_until(
+    cool: Callable[[int], np.ndarray],
+    error: float,
+    sweeps: int | None,
+    guess: int,
+    T: float,
+    seed: int,
+    most: int = _MOST_SWEEPS,
+) -> Partition:
+    """ln Z from the log weights `cool(sweeps)`. Unless given, the sweeps grow from `guess`."""
+    fixed = sweeps is not None
     sweeps = check_count(guess if sweeps is None else sweeps, "sweeps", 1)
     while True:
-        betas = np.interp(np.linspace(0, len(path) - 1, sweeps + 1), np.arange(len(path)), path)
-        log_weights = _anneal(model, betas, replicas, rng, threads)
+        log_weights = cool(sweeps)
         weights = np.exp(log_weights - log_weights.max())
-        found = float(weights.std(ddof=1) / weights.mean() / math.sqrt(replicas))
-        converged = bool(weights.mean() ** 2 / (weights**2).mean() >= _LEAST_EFFECTIVE)
-        if fixed or sweeps == _MOST_SWEEPS or (converged and found <= error):
+        found = float(weights.std(ddof=1) / weights.mean() / math.sqrt(len(weights)))
+        effective = weights.sum() ** 2 / (weights**2).sum()
+        converged = bool(effective >= min(_LEAST_EFFECTIVE * len(weights), _AMPLE_EFFECTIVE))
+        if fixed or sweeps == most or (converged and found <= error):
             break
         growth = 1.5 * (found / error) ** 2 if error else math.inf
-        sweeps = int(min(sweeps * np.clip(growth, 2, 8), _MOST_SWEEPS))
+        sweeps = int(min(sweeps * np.clip(growth, 2, 8), most))
     if not converged:
         warnings.warn(
             f"after {sweeps:,} sweeps a few chains still carry most of the weight, so ln Z may be "
             "too low by more than its error; pass more sweeps",
             UnevenWeightsWarning,
-            stacklevel=2,
+            stacklevel=3,
         )
     log_z = float(log_weights.max() + math.log(weights.mean()))
     return Partition(log_z, found, converged, log_weights, T, sweeps, seed)

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from spinnet import neural
+from spinnet import boltzmann, neural
 from spinnet._estimator import Estimator
 
 # A file can name only these classes, so loading runs no code of the file's choosing.
 _CLASSES = {
     name: member
-    for package in (neural,)
+    for package in (boltzmann, neural)
     for name, member in vars(package).items()
     if isinstance(member, type) and issubclass(member, Estimator)
 }

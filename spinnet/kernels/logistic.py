@@ -20,14 +20,21 @@ def logistic_loss(
     """
     total = 0.0
     for r in range(len(inputs)):
-        for i in range(0, len(bias), _FACTORS):
-            part = inputs[r, i : i + _FACTORS]
-            total += weights[r] * _row_loss(part, bias[i:], spins[r, i:], weights[r])
+        total += weights[r] * row_loss(inputs[r], bias, spins[r], weights[r])
+    return total
+
+
+@inlined
+def row_loss(inputs: np.ndarray, bias: np.ndarray, spins: np.ndarray, weight: float) -> float:
+    """The loss of one row. Its weight multiplies the derivative alone."""
+    total = 0.0
+    for i in range(0, len(bias), _FACTORS):
+        total += _part_loss(inputs[i : i + _FACTORS], bias[i:], spins[i:], weight)
     return total
 
 
 @reduction
-def _row_loss(inputs: np.ndarray, bias: np.ndarray, spins: np.ndarray, weight: float) -> float:
+def _part_loss(inputs: np.ndarray, bias: np.ndarray, spins: np.ndarray, weight: float) -> float:
     """ln(1 + eᵃ) = max(a, 0) + ln(1 + exp −|a|), and the logarithms add up to that of a product."""
     zero, one = np.float32(0), np.float32(1)
     total, product = zero, 1.0
