@@ -36,7 +36,7 @@ def annealer(peer: str, model: sn.Ising, T: float) -> Callable[[int], np.ndarray
 
 
 def compare(work: str, peer: str, model: sn.Ising, T: float, replicas: int = 1) -> None:
-    sweeps, theirs = max(4_000_000 // model.n, 100), annealer(peer, model, T)
+    sweeps, theirs = max(4_000_000 // model.n, 1000), annealer(peer, model, T)
     own = max(sweeps // replicas * 4, 200)
 
     def ours() -> sn.Run:

@@ -52,7 +52,7 @@ def wolff_clusters(model: Model, job: Job) -> np.ndarray | None:
                     1,
                     "sizing clusters",
                 )
-                roots = flock.sites[:-1]
+                roots = flock.sites
                 sizes.append(np.bincount(roots)[roots[job.free]].sum())
         return max(1, round(len(job.free) ** 2 / max(np.mean(sizes[_PILOT_SWEEPS:]), 1)))
 

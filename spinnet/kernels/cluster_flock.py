@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from spinnet.kernels.bits import popcount
 from spinnet.kernels.compiler import inlined
 from spinnet.kernels.flock import Tallies, Turn
 from spinnet.kernels.lane_noise import next_bits, seed_lanes
-from spinnet.kernels.lanes import WIDTH, write
+from spinnet.kernels.lanes import WIDTH, as_bits, read, write
 from spinnet.kernels.noise import Noise, Stream, branch, draw_below, draw_uniform, stream_of
 from spinnet.kernels.records import magnetization
 from spinnet.kernels.slices import Bonds
@@ -36,9 +37,9 @@ class ClusterFlock(NamedTuple):
     spins: np.ndarray  # (chains, n)
     middles: np.ndarray  # (n,): where each spin's bonds to later spins begin
     marks: np.ndarray  # (n,) int8 scratch
-    sites: np.ndarray  # (n + 1,) scratch. Swendsen-Wang leaves the first spin of each one's cluster
+    sites: np.ndarray  # (n,) scratch. Swendsen-Wang leaves the root of each spin's cluster
     costs: np.ndarray  # scratch, as long as `pulls`
-    draws: np.ndarray  # whole lanes of numbers below 2³¹; more than the largest degree
+    draws: np.ndarray  # whole lanes of numbers below 2³¹; a lane more than the largest degree
     noise: Noise
 
     def admit(self, states: np.ndarray) -> None:
@@ -76,26 +77,51 @@ def _wolff(
         seed = flock.free[draw_below(stream, k, len(flock.free))]
         members[0], outside[seed], done, size = seed, 0, np.uint64(0), _ONE
         while done < size:
-            i = members[done]
-            first, last, spin = starts[i], starts[i + _ONE], spins[i]
-            if np.int64(used + last - first) > len(draws):
+            # A whole shell is tried before any of it joins. Each draw is replaced by the spin that
+            # it binds, or by all ones, so no branch and no address waits for a bond's outcome.
+            begun = used
+            while done < size:
+                i = members[done]
+                first, last, spin = starts[i], starts[i + _ONE], spins[i]
+                if np.int64(used + last - first) > len(draws) - WIDTH:
+                    break
+                for step in range(first, last):
+                    bond = hidden(step)
+                    j = neighbours[bond]
+                    draws[used] = j | (
+                        np.int32(grips[bond] * (spin * outside[j]) > draws[used]) - 1
+                    )
+                    used += _ONE
+                done += _ONE
+            exhausted, size = (
+                done < size,
+                _join(flock, int(np.int64(begun)), int(np.int64(used)), size),
+            )
+            if exhausted:
                 if is_raised(stop):
                     return
                 refills, used = refills + 1, np.uint64(0)
                 _refill(draws, stream, refills, flock.noise)
-            for bond in range(first, last):  # without a branch, which would miss half of the time
-                j = neighbours[hidden(bond)]
-                joins = grips[bond] * (spin * outside[j]) > draws[used]
-                members[size] = j
-                outside[j] &= np.int8(joins) - 1
-                size, used = size + np.uint64(joins), used + _ONE
-            done += _ONE
         cost = 0.0
         for i in members[: size * np.uint64(len(flock.pulls) > 0)]:
             cost += flock.pulls[i] * spins[i]
         sign = -1 if _fields_allow(cost, flock.ladder[rung], stream, k) else 1
         for i in members[:size]:
             spins[i] = outside[i] = sign * spins[i]
+
+
+@inlined
+def _join(flock: ClusterFlock, first: int, last: int, size: np.uint64) -> np.uint64:
+    """Add the spins that these draws have bound to the cluster, and give its new size."""
+    for start in range(first, last, WIDTH):
+        bound = as_bits(read(flock.draws, start) < 2**31) & ((1 << min(last - start, WIDTH)) - 1)
+        while bound:
+            j = flock.draws[np.uint64(start + popcount((bound & -bound) - 1))]
+            bound &= bound - 1
+            if flock.marks[j]:
+                flock.sites[size], flock.marks[j] = j, 0
+                size += _ONE
+    return size
 
 
 @inlined

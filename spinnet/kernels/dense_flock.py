@@ -16,7 +16,6 @@ from spinnet.kernels.noise import Noise, draw_thresholds, stream_of
 from spinnet.kernels.records import magnetization
 from spinnet.kernels.store import copy, energy
 from spinnet.kernels.sweep import is_raised, rule_at, set_limits, update
-from spinnet.kernels.vectors import hidden
 
 TILE = 2 * WIDTH
 
@@ -92,8 +91,7 @@ def _catch_up(flock: DenseFlock, chains: int) -> None:
             moved, changes = flock.moved[chain], flock.changes[chain]
             place = np.int64(chain) * fields.shape[1] + start
             left, right = read(fields, place), read(fields, place + WIDTH)
-            for step in range(flock.counts[chain]):
-                k = hidden(step)
+            for k in range(flock.counts[chain]):
                 left += convert(read(rows, moved[k] + start), fields) * changes[k]
                 right += convert(read(rows, moved[k] + start + WIDTH), fields) * changes[k]
             write(fields, place, left)

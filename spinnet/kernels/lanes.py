@@ -115,6 +115,16 @@ def where(_: Any, mask: Any, chosen: Any, otherwise: Any) -> Any:
 
 
 @intrinsic
+def as_bits(_: Any, mask: Any) -> Any:
+    """Bit k is lane k of a comparison."""
+
+    def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        return builder.zext(builder.bitcast(args[0], ir.IntType(WIDTH)), ir.IntType(64))
+
+    return types.int64(mask), build
+
+
+@intrinsic
 def multiply_add(_: Any, a: Any, b: Any, c: Any) -> Any:
     """a b + c in float32, in one instruction where there is one."""
 

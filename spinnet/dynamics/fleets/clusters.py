@@ -28,7 +28,10 @@ def cluster_fleet(model: Ising, job: Job, clusters: np.ndarray | None) -> Fleet:
     grips = engine.keep("grips", lambda: _grips(bonds.weights, ladder), ladder.tobytes())
     pulls = np.full(n, np.nan)
     pulls[job.free] = bonds.bias[job.free]
-    draws = padded(int(np.diff(bonds.starts).max()) + min(len(bonds.weights) + n, _DRAWS), WIDTH)
+    draws = (
+        padded(int(np.diff(bonds.starts).max()) + min(len(bonds.weights) + n, _DRAWS), WIDTH)
+        + WIDTH
+    )
     counts = np.empty(0, np.int64) if clusters is None else clusters
     pulls = pulls if pulls.any() else pulls[:0]
     shared = bonds, pulls, job.free, ladder, grips, counts
@@ -39,7 +42,7 @@ def cluster_fleet(model: Ising, job: Job, clusters: np.ndarray | None) -> Fleet:
             spins=aligned_zeros((job.together, n), np.int8),
             middles=np.empty(n, np.uint64),
             marks=aligned_zeros((n,), np.int8),
-            sites=np.empty(n + 1, np.uint32),
+            sites=np.empty(n, np.uint32),
             costs=np.empty(len(pulls)),
             draws=aligned_zeros((draws,), np.uint32),
             noise=new_noise(SEED_LENGTH),
