@@ -70,12 +70,10 @@ def run_tasks(
     `seconds` is a guess at the whole work on one core, and `at_worst` a guess at its upper limit.
     A task adds `units` to `monitor.done` for each item.
     """
-    if threads is not None:
-        threads = check_count(threads, "threads", 1)
-    inherited = _nested.get()
+    allowed, inherited = usable_threads(threads), _nested.get()
     workers = 1
-    if inherited is None and count > 1 and seconds > WORTH_A_THREAD:
-        workers = int(min(threads or usable_cores(), count, 1 + seconds / WORTH_A_THREAD))
+    if count > 1 and seconds > WORTH_A_THREAD:
+        workers = int(min(allowed, count, 1 + seconds / WORTH_A_THREAD))
     if inherited is not None or (workers == 1 and max(seconds, at_worst) < WORTH_WATCHING):
         monitor = inherited or _UNWATCHED
         task(slice(0, count), monitor)

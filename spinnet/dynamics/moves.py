@@ -21,37 +21,26 @@ def choose_fleet(model: Model, job: Job, threads: int | None) -> Fleet:
         return single_spin_fleet(model, job, threads)
     check_pairwise(model, f"the {job.update} update")
     assert isinstance(model, Ising)
-    return cluster_fleet(model, job, wolff_clusters(model, job))
+    return cluster_fleet(model, job, _wolff_clusters(model, job) if job.update == "wolff" else None)
 
 
-def wolff_clusters(model: Model, job: Job) -> np.ndarray | None:
+def _wolff_clusters(model: Ising, job: Job) -> np.ndarray:
     """How many clusters, at each temperature, hold about as many spins as are free.
 
     Stopping once that many had flipped would bias every average. The pilot run has a seed of its
     own, so the number depends on the model and the temperature alone.
     """
-    if job.update != "wolff" or not isinstance(model, Ising):
-        return None
 
     def count(T: float) -> int:
         pilot = job._replace(temperatures=np.array([T]), chains=1, together=1)
-        fleet, chains = (
-            cluster_fleet(model, pilot, None),
-            new_chains(np.ones((1, model.n), np.int8)),
-        )
+        fleet = cluster_fleet(model, pilot, None)
+        chains = new_chains(np.ones((1, model.n), np.int8))
         sizes = []
         with fleet.lend() as flock:
             fleet = fleet._replace(lend=lambda: nullcontext(flock))
             for sweep in range(2 * _PILOT_SWEEPS):
-                run(
-                    fleet,
-                    pilot,
-                    Course(0, sweep, False, 1, 0),
-                    chains,
-                    Probes(),
-                    1,
-                    "sizing clusters",
-                )
+                course = Course(key=0, position=sweep, random_start=False, burn_in=1, sweeps=0)
+                run(fleet, pilot, course, chains, Probes(), 1, "sizing clusters")
                 roots = flock.sites
                 sizes.append(np.bincount(roots)[roots[job.free]].sum())
         return max(1, round(len(job.free) ** 2 / max(np.mean(sizes[_PILOT_SWEEPS:]), 1)))

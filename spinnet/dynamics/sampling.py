@@ -10,7 +10,7 @@ from spinnet._checks import check_temperature
 from spinnet._seeds import Seed
 from spinnet._spins import as_spins, check_rows
 from spinnet.dynamics import arguments
-from spinnet.dynamics.moves import choose_fleet, wolff_clusters
+from spinnet.dynamics.moves import choose_fleet
 from spinnet.dynamics.recording import Recording, check_probes, check_record, unpack
 from spinnet.dynamics.running import end_of, new_chains, run
 from spinnet.models.model import Model, check_model
@@ -86,7 +86,7 @@ def sample(
     earlier = start if isinstance(start, Run) else None
     course, seed = arguments.check_course(burn_in, sweeps, every, states, started, earlier, seed)
 
-    fleet, clusters = choose_fleet(model, job, threads), wolff_clusters(model, job)
+    fleet = choose_fleet(model, job, threads)
     records = run(fleet, job, course, new_chains(states), probes, threads, "sample")
     return Run(
         states=states.astype(np.float32),
@@ -94,7 +94,7 @@ def sample(
         **end_of(job, course),
         seed=seed,
         T=T,
-        clusters=None if clusters is None else int(clusters[0]),
+        clusters=None if fleet.clusters is None else int(fleet.clusters[0]),
     )
 
 

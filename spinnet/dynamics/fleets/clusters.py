@@ -49,7 +49,8 @@ def cluster_fleet(model: Ising, job: Job, clusters: np.ndarray | None) -> Fleet:
         )
         return nullcontext(flock)
 
-    return Fleet(lend, job.together, engine.unit, (len(bonds.weights) + n) * _SECONDS_PER_BOND)
+    seconds = (len(bonds.weights) + n) * _SECONDS_PER_BOND
+    return Fleet(lend, job.together, engine.unit, seconds, clusters)
 
 
 def _grips(weights: np.ndarray, ladder: np.ndarray) -> np.ndarray:

@@ -25,3 +25,4 @@ class Fleet(NamedTuple):
     size: int  # its chains: a multiple of `together`
     unit: float  # the energy that its 1 stands for
     sweep_seconds: float  # a guess, for one chain
+    clusters: np.ndarray | None = None  # (K,): in a sweep of Wolff's update
