@@ -5,20 +5,20 @@ bar and to raise the flag. Threads are made for each call, which keeps `fork` sa
 """
 
 import os
-import sys
 import threading
-import time
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar, copy_context
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from spinnet._checks import check_count
 from spinnet._memory import aligned_zeros
+from spinnet._progress import Progress
 
 WORTH_A_THREAD = 1e-3  # seconds of work that repay starting one
 WORTH_WATCHING = 0.3  # seconds; shorter work needs neither a bar nor a way to stop it
+POLL = 0.1  # seconds between two looks at the work
 _TASKS_PER_THREAD = 8
 
 
@@ -50,7 +50,11 @@ def usable_threads(threads: int | None) -> int:
 
 def stop_if_asked() -> None:
     """For a long loop in Python, which may be running as part of a task."""
-    if (_nested.get() or _UNWATCHED).stop[0]:
+    _raise_if((_nested.get() or _UNWATCHED).stop[0])
+
+
+def _raise_if(stopped: bool) -> None:
+    if stopped:
         raise KeyboardInterrupt
 
 
@@ -77,12 +81,22 @@ def run_tasks(
     if inherited is not None or (workers == 1 and max(seconds, at_worst) < WORTH_WATCHING):
         monitor = inherited or _UNWATCHED
         task(slice(0, count), monitor)
-        if monitor.stop[0]:
-            raise KeyboardInterrupt
-        return
+        return _raise_if(monitor.stop[0])
     step = batch or max(1, count // (workers * _TASKS_PER_THREAD))
     slices = (slice(first, min(first + step, count)) for first in range(0, count, step))
-    _Crew(task, slices, workers).run(label, count * units)
+    _Crew(task, slices, workers).run(Progress(label, count * units), threading.Event())
+
+
+def run_unseen(work: Callable[[], object], abandoned: threading.Event) -> None:
+    """In an executor's worker: keep `work` on one thread, with no bar, until it is abandoned.
+
+    Ctrl-C abandons it too, so that the worker does not go on to the next work in its queue.
+    """
+    try:
+        _Crew(lambda *_: work(), iter([slice(1)]), 1).run(Progress(None, 1), abandoned)
+    except KeyboardInterrupt:
+        abandoned.set()
+        raise
 
 
 class _Crew:
@@ -95,27 +109,23 @@ class _Crew:
         self.monitors = [Monitor(self.stop, aligned_zeros((1,), np.int64)) for _ in range(workers)]
         self.errors: list[BaseException] = []
 
-    def run(self, label: str, total: int) -> None:
+    def run(self, progress: Progress, abandoned: threading.Event) -> None:
         threads = [
             threading.Thread(target=copy_context().run, args=(self.work, monitor), daemon=True)
             for monitor in self.monitors
         ]
-        bar = None
-        started = time.monotonic()
         try:
-            for thread in threads:
-                thread.start()
-            for thread in threads:
-                while thread.is_alive():
-                    thread.join(0.1)
-                    if bar is not None:
-                        bar.update(sum(int(monitor.done[0]) for monitor in self.monitors) - bar.n)
-                    elif time.monotonic() - started > 1 and _someone_is_looking():
-                        bar = _progress_bar(label, total, self.monitors)
+            with progress:
+                for thread in threads:
+                    _raise_if(abandoned.is_set())
+                    thread.start()
+                for thread in threads:
+                    while thread.is_alive():
+                        thread.join(POLL)
+                        _raise_if(abandoned.is_set())
+                        progress.show(sum(int(monitor.done[0]) for monitor in self.monitors))
         finally:
             self.stop[0] = 1
-            if bar is not None:
-                bar.close()
         if self.errors:
             raise self.errors[0]
 
@@ -131,20 +141,3 @@ class _Crew:
         except BaseException as error:
             self.errors.append(error)
             self.stop[0] = 1
-
-
-def _someone_is_looking() -> bool:
-    return "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
-
-
-def _progress_bar(label: str, total: int, monitors: list[Monitor]) -> Any:
-    from tqdm import tqdm
-
-    return tqdm(
-        desc=label,
-        total=total,
-        initial=sum(int(monitor.done[0]) for monitor in monitors),
-        leave=False,
-        smoothing=0,
-        bar_format="{l_bar}{bar}| {remaining} left",
-    )

@@ -5,7 +5,8 @@ from argparse import ArgumentParser, Namespace
 import spinnet as sn
 from spinnet.cli.networks import add_network_options, network_files, network_options
 from spinnet.cli.options import add_values, given
-from spinnet.cli.output import Output, print_means
+from spinnet.cli.output import print_means
+from spinnet.cli.progress import StudyOutput, add_progress_options
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -16,12 +17,15 @@ def add_options(parser: ArgumentParser) -> None:
     add("--starts", type=int, help="random starts on each network, for the volume")
     add("--trials", type=int, help="paths away from a pattern on each network, for the radius")
     add_network_options(parser, several_rules=True)
+    add_progress_options(parser)
 
 
 def run(options: Namespace) -> None:
-    output = Output(options, network_files(options))
+    output = StudyOutput(options, network_files(options))
     names = "n", "alpha", "T", "samples", "sweeps", "rule", "starts", "trials"
-    result = sn.studies.basins(**given(options, *names), **network_options(options))
+    result = output.run(sn.studies.basins, **given(options, *names), **network_options(options))
+    if result is None:
+        return
     with output.figure(result, (11.5, 4.8)) as figure:
         for ax, show in zip(figure.subplots(1, 2), ("radius", "volume"), strict=True):
             sn.plot.basins(result, ax, show=show)

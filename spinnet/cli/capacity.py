@@ -5,20 +5,26 @@ from argparse import ArgumentParser, Namespace
 import spinnet as sn
 from spinnet.cli.networks import add_network_options, network_files, network_options
 from spinnet.cli.options import add_temperatures, add_values, given
-from spinnet.cli.output import Output, numbers, print_table, with_errors
+from spinnet.cli.output import numbers, print_table, with_errors
+from spinnet.cli.progress import StudyOutput, add_progress_options
 
 
 def add_options(parser: ArgumentParser) -> None:
     add_values(parser, "-n", "--n", help="numbers of spins; several extrapolate to infinite n")
     add_temperatures(parser)
     add_network_options(parser)
+    add_progress_options(parser)
 
 
 def run(options: Namespace) -> None:
-    output = Output(options, network_files(options))
-    result = sn.studies.capacity(
-        **given(options, "n", "T", "samples", "sweeps", "rule"), **network_options(options)
+    output = StudyOutput(options, network_files(options))
+    result = output.run(
+        sn.studies.capacity,
+        **given(options, "n", "T", "samples", "sweeps", "rule"),
+        **network_options(options),
     )
+    if result is None:
+        return
     with output.figure(result, (6.4, 4.8)) as figure:
         sn.plot.capacity(result, figure.subplots())
 

@@ -4,7 +4,8 @@ from argparse import ArgumentParser, Namespace
 
 import spinnet as sn
 from spinnet.cli.options import add_run_options, add_temperatures, add_values, given
-from spinnet.cli.output import Output, print_means
+from spinnet.cli.output import print_means
+from spinnet.cli.progress import StudyOutput, add_progress_options
 
 _PANELS = "v_global", "v_module", "chimera", "sweeps"
 
@@ -22,12 +23,17 @@ def add_options(parser: ArgumentParser) -> None:
     add("--starts", type=int, help="random starts on each network")
     add("--rule", help="hebb, covariance, storkey or perceptron")
     add_run_options(parser)
+    add_progress_options(parser)
 
 
 def run(options: Namespace) -> None:
-    output = Output(options)
+    output = StudyOutput(options)
     network = "n", "modules", "degree", "r", "p", "layers", "layer_ratio", "rule"
-    result = sn.studies.modularity(**given(options, *network, "T", "samples", "starts", "sweeps"))
+    result = output.run(
+        sn.studies.modularity, **given(options, *network, "T", "samples", "starts", "sweeps")
+    )
+    if result is None:
+        return
     with output.figure(result, (11.5, 8.5)) as figure:
         for ax, show in zip(figure.subplots(2, 2).flat, _PANELS, strict=True):
             sn.plot.modularity(result, ax, show=show)

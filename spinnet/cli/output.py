@@ -41,15 +41,18 @@ class Output:
             figure.savefig(scratch)
         print(f"seed {result.seed}; wrote {picture} and {data}")
 
+    def first_stem(self) -> Path:
+        """Before any numbering."""
+        stem = Path(self.stem or "")
+        if stem.name in ("", "..") or self.stem.endswith(("/", os.sep)):
+            return stem / self.command
+        return stem.with_suffix("") if stem.suffix.lower() in _SUFFIXES else stem
+
     def _paths(self) -> list[Path]:
-        if self.stem is None:
-            stems = (self.command if k == 1 else f"{self.command}-{k}" for k in count(1))
-            free = (paths for paths in map(_files, stems) if not any(map(Path.exists, paths)))
-            return next(free)
-        stem = Path(self.stem)
-        if self.stem.endswith(("/", os.sep)) or stem.name in ("", ".."):
-            return _files(stem / self.command)
-        return _files(stem.with_suffix("") if stem.suffix.lower() in _SUFFIXES else stem)
+        if self.stem is not None:
+            return _files(self.first_stem())
+        stems = (self.command if k == 1 else f"{self.command}-{k}" for k in count(1))
+        return next(paths for paths in map(_files, stems) if not any(map(Path.exists, paths)))
 
 
 def print_table(columns: Mapping[str, Iterable[str]]) -> None:

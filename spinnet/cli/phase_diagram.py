@@ -5,7 +5,8 @@ from argparse import ArgumentParser, Namespace
 import spinnet as sn
 from spinnet.cli.networks import add_network_options, network_files, network_options
 from spinnet.cli.options import add_temperatures, add_values, given
-from spinnet.cli.output import Output, numbers, print_table
+from spinnet.cli.output import numbers, print_table
+from spinnet.cli.progress import StudyOutput, add_progress_options
 
 _ROWS, _COLUMNS = 10, 7
 
@@ -15,13 +16,18 @@ def add_options(parser: ArgumentParser) -> None:
     add_values(parser, "--alpha", help="loads p/n")
     add_temperatures(parser)
     add_network_options(parser)
+    add_progress_options(parser)
 
 
 def run(options: Namespace) -> None:
-    output = Output(options, network_files(options))
-    result = sn.studies.phase_diagram(
-        **given(options, "n", "alpha", "T", "samples", "sweeps", "rule"), **network_options(options)
+    output = StudyOutput(options, network_files(options))
+    result = output.run(
+        sn.studies.phase_diagram,
+        **given(options, "n", "alpha", "T", "samples", "sweeps", "rule"),
+        **network_options(options),
     )
+    if result is None:
+        return
     with output.figure(result, (11.5, 4.8)) as figure:
         for ax, show in zip(figure.subplots(1, 2), ("overlap", "q"), strict=True):
             sn.plot.phase_diagram(result, ax, show=show)

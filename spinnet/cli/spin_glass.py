@@ -4,7 +4,8 @@ from argparse import ArgumentParser, Namespace
 
 import spinnet as sn
 from spinnet.cli.options import add_temperatures, add_values, given
-from spinnet.cli.output import Output, numbers, print_table, with_errors
+from spinnet.cli.output import numbers, print_table, with_errors
+from spinnet.cli.progress import StudyOutput, add_progress_options
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -15,13 +16,16 @@ def add_options(parser: ArgumentParser) -> None:
     add("--bonds", help="pm (the default) or gaussian")
     add("--samples", type=int, help="realizations of the disorder for each size")
     add("--sweeps", type=int, help="of each; the first half is discarded")
+    add_progress_options(parser)
 
 
 def run(options: Namespace) -> None:
-    output = Output(options)
-    result = sn.studies.edwards_anderson(
-        **given(options, "L", "T", "dim", "bonds", "samples", "sweeps")
+    output = StudyOutput(options)
+    result = output.run(
+        sn.studies.edwards_anderson, **given(options, "L", "T", "dim", "bonds", "samples", "sweeps")
     )
+    if result is None:
+        return
     with output.figure(result, (11.5, 4.8)) as figure:
         for ax, show in zip(figure.subplots(1, 2), ("xi_over_L", "binder"), strict=True):
             sn.plot.edwards_anderson(result, ax, show=show)

@@ -40,10 +40,9 @@ def count_axis(values: Any, name: str, minimum: int) -> list[int]:
     return [check_count(value, name, minimum) for value in check_axis(values, name)]
 
 
-def label(value: float | str) -> str:
+def label(value: object) -> str:
     """The text that stands for a value in a random stream's name. 2 and 2.0 get the same one."""
-    whole = isinstance(value, float) and value.is_integer()
-    return repr(int(value) if whole else value)
+    return repr(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
 def _rounded(axis: np.ndarray, name: str) -> np.ndarray:

@@ -12,7 +12,7 @@ from spinnet.graphs.graph import GraphLike
 from spinnet.models.learning import RULES, RuleLike
 from spinnet.studies.axes import check_axis, non_negative_axis
 from spinnet.studies.networks import Ensemble, PatternMaker, glauber_dynamics, pattern_count
-from spinnet.studies.scanning import scan
+from spinnet.studies.scanning import Executor, Folder, Scanner, Shard
 
 LOADS = np.array([0.01, 0.02, 0.035, 0.05, 0.075, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7])
 
@@ -31,13 +31,17 @@ def basins(
     patterns: PatternMaker | None = None,
     graph: GraphLike = None,
     seed: Seed = None,
+    executor: Executor | None = None,
+    store: Folder = None,
+    shard: Shard = None,
     threads: int | None = None,
-) -> xr.Dataset:
+) -> xr.Dataset | None:
     """`basins.radius` with so many `trials`, and `basins.volume` with so many `starts`.
 
     `rule` is one rule or a list; by default, each one that applies. They all store the same
     patterns. `patterns` and `graph` are as in `phase_diagram`. By default n is the graph's, or 400,
     and the loads p/n run up to 0.7 patterns for each input that a spin has.
+    `executor`, `store` and `shard` are as in `scan`.
 
     Returns
     -------
@@ -64,11 +68,15 @@ def basins(
         share = volume(net, starts, seed=rng, **options).fraction
         return {"radius": reach.value, "volume": share, "held": reach.held.mean()}
 
-    result = scan(measure, grid, samples=samples, common="rule", seed=seed, threads=threads)
+    settings = {"study": "basins", "n": size, "starts": starts, "trials": trials, **options}
+    rules = {
+        f"rule {name}": each.settings["rule"] for name, each in zip(names, ensembles, strict=True)
+    }
+    networks = ensembles[0].settings | rules | {"rule": "an axis"}
+    scan = Scanner(settings | networks, seed, executor, store, shard, threads)
+    result = scan(measure, grid, samples, common="rule")
     attrs = {name: ensembles[0].attrs[name] for name in ("patterns", "graph")}
-    return result.assign_attrs(
-        attrs | options, study="basins", n=size, starts=starts, trials=trials
-    )
+    return None if result is None else result.assign_attrs(settings | attrs)
 
 
 def _default_loads(ensemble: Ensemble, n: int) -> np.ndarray:

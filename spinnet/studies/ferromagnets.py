@@ -10,14 +10,14 @@ from numpy.typing import ArrayLike
 from spinnet import models
 from spinnet._checks import check_count
 from spinnet._naming import describe
-from spinnet._seeds import Seed, resolve_seed
+from spinnet._seeds import Seed
 from spinnet.dynamics import sample
 from spinnet.graphs import lattice
 from spinnet.graphs.graph import GraphLike
 from spinnet.observables import binder_ratio
 from spinnet.statistics import jackknife
 from spinnet.studies.axes import count_axis, non_negative_axis
-from spinnet.studies.scanning import scan
+from spinnet.studies.scanning import Executor, Folder, Scanner, Shard
 
 _WINDOW = 0.98, 0.3  # Binder ratios between which the curves cross, in two to four dimensions
 _POINTS = 12
@@ -35,14 +35,18 @@ def ferromagnet(
     graph: Callable[[int], GraphLike] | None = None,
     update: str = "swendsen-wang",
     seed: Seed = None,
+    executor: Executor | None = None,
+    store: Folder = None,
+    shard: Shard = None,
     threads: int | None = None,
-) -> xr.Dataset:
+) -> xr.Dataset | None:
     """Sample periodic lattices of side L, and find T_c where their Binder ratios cross.
 
     `graph` is a function of L, such as `graphs.triangular`, to use in place of the hypercubic
     lattice. Each sample is an independent run from the ordered state, whose first tenth is
     discarded. By default short runs pick temperatures around the transition. If your own are too
     coarse there, those are run as well, for the crossings alone.
+    `executor`, `store` and `shard` are as in `scan`.
 
     Returns
     -------
@@ -80,23 +84,23 @@ def ferromagnet(
             "drift": late.mean() - early.mean(),
         }
 
-    seed = resolve_seed(seed)
+    settings = {"study": "ferromagnet", "dim": None if graph else dim}
+    settings |= {"sweeps": sweeps, "update": update}
+    scan = Scanner(settings | {"graph": graph or "lattice"}, seed, executor, store, shard, threads)
 
-    def run(temperatures: np.ndarray) -> xr.Dataset:
-        grid = {"L": sides, "temperature": np.sort(temperatures)}
-        return _with_crossings(scan(measure, grid, samples=samples, seed=seed, threads=threads))
+    def run(temperatures: np.ndarray) -> xr.Dataset | None:
+        found = scan(measure, {"L": sides, "temperature": np.sort(temperatures)}, samples)
+        return None if found is None else _with_crossings(found)
 
-    result = run(window() if T is None else non_negative_axis(T, "T", finite=True))
-    if result["crossing"].notnull().any() and not _resolves(result, window()):
-        finer = run(window())
+    if (result := run(window() if T is None else non_negative_axis(T, "T", finite=True))) is None:
+        return None
+    coarse = result["crossing"].notnull().any() and not _resolves(result, window())
+    if coarse and (finer := run(window())) is not None:
         result.update(
             finer[[name for name in finer.data_vars if "temperature" not in finer[name].dims]]
         )
-    wiring = describe(graph) if graph else "lattice"
-    attrs = {"graph": wiring, "dim": None if graph else dim, "sweeps": sweeps, "update": update}
-    return result.assign_coords(larger_L=np.array(sides[1:], int)).assign_attrs(
-        attrs, study="ferromagnet"
-    )
+    result = result.assign_coords(larger_L=np.array(sides[1:], int))
+    return result.assign_attrs(settings, graph=describe(graph) if graph else "lattice")
 
 
 def _with_crossings(result: xr.Dataset) -> xr.Dataset:

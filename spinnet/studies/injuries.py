@@ -12,7 +12,7 @@ from spinnet.graphs.graph import GraphLike
 from spinnet.models.learning import RuleLike
 from spinnet.studies.axes import non_negative_axis
 from spinnet.studies.networks import Ensemble, PatternMaker, glauber_dynamics, pattern_count
-from spinnet.studies.scanning import scan
+from spinnet.studies.scanning import Executor, Folder, Scanner, Shard
 
 _INJURIES = {"cut": (cut, 1), "blur": (blur, 5), "clip": (clip, 1)}  # and their default ranges
 
@@ -32,12 +32,16 @@ def damage(
     patterns: PatternMaker | None = None,
     graph: GraphLike = None,
     seed: Seed = None,
+    executor: Executor | None = None,
+    store: Folder = None,
+    shard: Shard = None,
     threads: int | None = None,
-) -> xr.Dataset:
+) -> xr.Dataset | None:
     """Injure a network by each `amount`, and recall from cues with this share of wrong spins.
 
     `kind` names a function of `spinnet.damage`: "cut", "blur" or "clip". All amounts injure the
     same networks. `rule`, `patterns` and `graph` are as in `phase_diagram`; n is by default 1000.
+    `executor`, `store` and `shard` are as in `scan`.
 
     Returns
     -------
@@ -58,14 +62,8 @@ def damage(
         found = profile(net, cue, trials, seed=rng, **glauber_dynamics(T, sweeps))
         return {"overlap": found.final_overlap[0], "retrieval": found.probability[0]}
 
-    result = scan(measure, grid, samples=samples, common="amount", seed=seed, threads=threads)
-    return result.assign_attrs(
-        ensemble.attrs,
-        study="damage",
-        kind=kind,
-        n=size,
-        noise=noise,
-        trials=trials,
-        T=T,
-        sweeps=sweeps,
-    )
+    settings = {"study": "damage", "kind": kind, "n": size, "noise": noise}
+    settings |= {"trials": trials, "T": T, "sweeps": sweeps}
+    scan = Scanner(settings | ensemble.settings, seed, executor, store, shard, threads)
+    result = scan(measure, grid, samples, common="amount")
+    return None if result is None else result.assign_attrs(settings | ensemble.attrs)

@@ -10,7 +10,7 @@ from spinnet._seeds import Seed
 from spinnet.dynamics import temper
 from spinnet.dynamics.tempering import check_ladder
 from spinnet.studies.axes import check_axis, non_negative_axis
-from spinnet.studies.scanning import scan
+from spinnet.studies.scanning import Executor, Folder, Scanner, Shard
 
 MEANS = np.linspace(0, 2, 21)
 TEMPERATURES = np.linspace(0.25, 2.125, 16)
@@ -25,11 +25,15 @@ def sherrington_kirkpatrick(
     *,
     h: float = 0.0,
     seed: Seed = None,
+    executor: Executor | None = None,
+    store: Folder = None,
+    shard: Shard = None,
     threads: int | None = None,
-) -> xr.Dataset:
+) -> xr.Dataset | None:
     """Temper two replicas along the ladder T, for couplings of mean J0/n and variance 1/n.
 
     The first half of the `sweeps` is discarded. All J0 share each sample's disorder.
+    `executor`, `store` and `shard` are as in `scan`.
 
     Returns
     -------
@@ -59,9 +63,12 @@ def sherrington_kirkpatrick(
             "round_trips": run.round_trips.sum(),
         }
 
-    found = scan(measure, grid, samples=samples, common="J0", seed=seed, threads=threads)
+    settings = {"study": "sherrington_kirkpatrick", "n": n, "sweeps": sweeps, "h": h}
+    scan = Scanner(settings | {"T": ladder}, seed, executor, store, shard, threads)
+    if (found := scan(measure, grid, samples, common="J0")) is None:
+        return None
     result = found.map(
         lambda x: x.rename({f"{x.name}_0": "temperature"}) if x.ndim == 3 else x, keep_attrs=True
     )
     result = result.assign_coords(temperature=ladder).transpose("J0", "temperature", "sample")
-    return result.assign_attrs(study="sherrington_kirkpatrick", n=n, sweeps=sweeps, h=h)
+    return result.assign_attrs(settings)

@@ -13,7 +13,7 @@ from spinnet.graphs.arguments import check_counts
 from spinnet.models.learning import RuleLike
 from spinnet.studies.axes import count_axis, non_negative_axis
 from spinnet.studies.networks import Ensemble, PatternMaker, glauber_dynamics
-from spinnet.studies.scanning import scan
+from spinnet.studies.scanning import Executor, Folder, Scanner, Shard
 
 RATIOS = np.array([0.001, 0.01, 0.03, 0.05, 0.07, 0.1, 0.14, 0.2, 0.3, 0.5, 1])
 
@@ -35,14 +35,18 @@ def modularity(
     rule: RuleLike = "hebb",
     patterns: PatternMaker | None = None,
     seed: Seed = None,
+    executor: Executor | None = None,
+    store: Folder = None,
+    shard: Shard = None,
     threads: int | None = None,
-) -> xr.Dataset:
+) -> xr.Dataset | None:
     """Where random starts end, against the ratio r of the densities between and inside modules.
 
     Each sample is a fresh `graphs.modular` with p fresh patterns. Several numbers in `modules` make
     it `graphs.hierarchical`; `layers` and `layer_ratio` make it `graphs.layered`. At T = 0 a start
     relaxes in permutation sweeps, with a coin toss at ties. Above it, see `spinnet.basins`.
     The defaults are those of Pradhan, Dasgupta and Sinha, EPL 94, 38004 (2011).
+    `executor`, `store` and `shard` are as in `scan`.
 
     Returns
     -------
@@ -80,20 +84,16 @@ def modularity(
             "sweeps": found.sweeps,
         }
 
-    result = scan(measure, grid, samples=samples, seed=seed, threads=threads)
+    settings = {"study": "modularity", "n": n, "modules": branchings, "degree": degree}
+    settings |= {"layers": layers, "layer_ratio": layer_ratio}
+    settings |= {"starts": starts, "sweeps": sweeps, "threshold": threshold}
+    scan = Scanner(settings | ensemble.settings, seed, executor, store, shard, threads)
+    if (result := scan(measure, grid, samples)) is None:
+        return None
     result = result.squeeze("temperature") if np.ndim(T) == 0 else result
     return result.assign_attrs(
-        ensemble.attrs,
-        study="modularity",
+        settings | ensemble.attrs,
         graph="layered" if layers else "hierarchical" if len(branchings) > 1 else "modular",
         theory="none",
-        n=n,
-        modules=branchings,
-        degree=degree,
-        layers=layers,
-        layer_ratio=layer_ratio,
         critical_ratio=graphs.critical_ratio(n, branchings) if max(branchings) > 1 else None,
-        starts=starts,
-        sweeps=sweeps,
-        threshold=threshold,
     )

@@ -13,7 +13,7 @@ from spinnet._naming import describe
 from spinnet.graphs import Graph, as_undirected
 from spinnet.graphs.graph import GraphLike
 from spinnet.models import Hopfield
-from spinnet.models.learning import RuleLike, as_rule, hebb
+from spinnet.models.learning import RuleLike, UsersRule, as_rule, hebb
 from spinnet.patterns import random_patterns
 
 PatternMaker = Callable[..., ArrayLike]
@@ -56,6 +56,15 @@ class Ensemble:
             raise ValueError(f"patterns({p}, {n}) must have that shape, not {np.shape(patterns)}")
         # A study overloads its networks on purpose, and its result shows what they lose.
         return Hopfield(patterns, rule=self.rule, graph=graph or self.wire(n, rng), warn=False)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """What a store must find unchanged."""
+        return {
+            "rule": self.rule.function if isinstance(self.rule, UsersRule) else repr(self.rule),
+            "patterns": self.patterns or "random",
+            "graph": self.graph.adjacency if isinstance(self.graph, Graph) else self.graph,
+        }
 
     @property
     def attrs(self) -> dict[str, str]:

@@ -11,7 +11,7 @@ from spinnet.models.learning import RuleLike
 from spinnet.studies.axes import non_negative_axis
 from spinnet.studies.networks import Ensemble, PatternMaker, pattern_count
 from spinnet.studies.retrieval import LEAST_SWEEPS, start_on_pattern
-from spinnet.studies.scanning import scan
+from spinnet.studies.scanning import Executor, Folder, Scanner, Shard
 
 LOADS = np.linspace(0.004, 0.196, 25)
 TEMPERATURES = np.linspace(0.025, 1.475, 30)
@@ -28,8 +28,11 @@ def phase_diagram(
     patterns: PatternMaker | None = None,
     graph: GraphLike = None,
     seed: Seed = None,
+    executor: Executor | None = None,
+    store: Folder = None,
+    shard: Shard = None,
     threads: int | None = None,
-) -> xr.Dataset:
+) -> xr.Dataset | None:
     """Start on a stored pattern at each load and temperature, and see what is left of it.
 
     Each sample is a fresh network of max(1, round(α n)) patterns. It runs Glauber dynamics for
@@ -37,6 +40,7 @@ def phase_diagram(
     `rule` is as for `Hopfield`. `patterns` is a function (p, n, seed=); by default they are random
     and unbiased. `graph` is one graph for all samples, or a function (n, seed=) that makes fresh
     ones. By default n is that of the graph, or 2000.
+    `executor`, `store` and `shard` are as in `scan`.
 
     Returns
     -------
@@ -57,5 +61,7 @@ def phase_diagram(
         net = ensemble.draw(pattern_count(alpha, n), n, rng)
         return start_on_pattern(net, 0, temperature, sweeps, rng)._asdict()
 
-    result = scan(measure, grid, samples=samples, seed=seed, threads=threads)
-    return result.assign_attrs(study="phase_diagram", n=n, sweeps=sweeps, **ensemble.attrs)
+    settings = {"study": "phase_diagram", "n": n, "sweeps": sweeps}
+    scan = Scanner(settings | ensemble.settings, seed, executor, store, shard, threads)
+    result = scan(measure, grid, samples)
+    return None if result is None else result.assign_attrs(settings | ensemble.attrs)

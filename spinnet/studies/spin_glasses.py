@@ -9,7 +9,7 @@ import xarray as xr
 from numpy.typing import ArrayLike
 
 from spinnet._checks import check_choice, check_count
-from spinnet._seeds import Seed, resolve_seed
+from spinnet._seeds import Seed
 from spinnet.dynamics.tempering import check_ladder
 from spinnet.graphs.adjacency import check_size
 from spinnet.kernels.lanes import WIDTH
@@ -19,7 +19,7 @@ from spinnet.observables import binder_ratio, length_ratio
 from spinnet.statistics import jackknife
 from spinnet.studies.axes import count_axis, non_negative_axis
 from spinnet.studies.glass_samples import LEAST_SWEEPS, QUANTITIES, ManySamples, OneSample, average
-from spinnet.studies.scanning import scan
+from spinnet.studies.scanning import Executor, Folder, Scanner, Shard
 
 TEMPERATURES = np.linspace(0.9, 1.8, 10)
 _SIGNIFICANT = 3.5  # standard errors; a study makes dozens of these tests
@@ -35,8 +35,11 @@ def edwards_anderson(
     dim: int = 3,
     bonds: str = "pm",
     seed: Seed = None,
+    executor: Executor | None = None,
+    store: Folder = None,
+    shard: Shard = None,
     threads: int | None = None,
-) -> xr.Dataset:
+) -> xr.Dataset | None:
     """Temper two replicas of each sample, on periodic lattices of side L, along the ladder T.
 
     `sweeps` counts all of them, and the first half is discarded. ±1 ("pm") samples run 512 at a
@@ -46,6 +49,7 @@ def edwards_anderson(
     tests. The energy and q² agree between the second half and the quarter before it. q² between the
     replicas agrees with q² between the two ends of the second half. For "gaussian" bonds, E/n =
     −(bonds/n)(1 − q_l)/T. Katzgraber, Körner and Young, Phys. Rev. B 73, 224432 (2006).
+    `executor`, `store` and `shard` are as in `scan`.
 
     Returns
     -------
@@ -80,17 +84,14 @@ def edwards_anderson(
             sweeps,
         )
 
-    seed, summaries, numbers = resolve_seed(seed), {}, np.arange(samples)
+    settings = {"study": "edwards_anderson", "dim": dim, "bonds": bonds, "sweeps": sweeps}
+    scan = Scanner(settings | {"T": ladder}, seed, executor, store, shard, threads)
+    summaries, numbers = {}, np.arange(samples)
     for kind in set(packed.values()):
         # The largest first, so that no thread is left with one of them at the end.
         grid = {"L": sorted((side for side in sides if packed[side] == kind), reverse=True)}
-        found = scan(
-            measure,
-            grid,
-            samples=-(-samples // SAMPLES) if kind else samples,
-            seed=seed,
-            threads=threads,
-        )
+        if (found := scan(measure, grid, -(-samples // SAMPLES) if kind else samples)) is None:
+            continue
         blocks = numbers // SAMPLES * WIDTH + numbers % WIDTH if kind else numbers
         for side in grid["L"]:
             bins, in_time = (
@@ -101,14 +102,14 @@ def edwards_anderson(
             summaries[side] = _summarise(
                 bins, in_time, blocks, side, dim, per_spin and per_spin / ladder
             )
+    if not summaries:
+        return None
     result = xr.concat([summaries[side] for side in sides], "L")
     telling = samples >= _TELLING_SAMPLES and sweeps >= _TELLING_SWEEPS
     result["equilibrated"] = (result["drift"] < _SIGNIFICANT) & telling
     ends = [sweeps // 4, sweeps // 2, sweeps]
     result = result.assign_coords(L=sides, temperature=ladder, sample=numbers, sweep=ends)
-    return result.assign_attrs(
-        study="edwards_anderson", dim=dim, bonds=bonds, sweeps=sweeps, seed=seed
-    )
+    return result.assign_attrs(settings, seed=scan.seed)
 
 
 def _summarise(

@@ -14,7 +14,7 @@ from spinnet.models.learning import RuleLike
 from spinnet.studies.axes import check_axis, non_negative_axis
 from spinnet.studies.networks import Ensemble, PatternMaker, pattern_count
 from spinnet.studies.retrieval import LEAST_SWEEPS, start_on_pattern
-from spinnet.studies.scanning import mean_and_error, scan
+from spinnet.studies.scanning import Executor, Folder, Scanner, Shard, mean_and_error
 
 TEMPERATURES = np.linspace(0, 0.9, 10)
 RETRIEVED = 0.75  # of the overlap that a pattern keeps when it is stored alone
@@ -34,8 +34,11 @@ def capacity(
     patterns: PatternMaker | None = None,
     graph: GraphLike = None,
     seed: Seed = None,
+    executor: Executor | None = None,
+    store: Folder = None,
+    shard: Shard = None,
     threads: int | None = None,
-) -> xr.Dataset:
+) -> xr.Dataset | None:
     """The load α_c = p/n at which half of the stored patterns are retrieved, against T.
 
     A run starts on a pattern, as in `phase_diagram`. It retrieves if it keeps three quarters of the
@@ -43,6 +46,7 @@ def capacity(
     enters. Each sample bisects the load, by a vote of five patterns of a fresh network at each
     step. Above T = 0 retrieval is metastable, so α_c falls slowly as `sweeps` grows.
     `rule`, `patterns` and `graph` are as in `phase_diagram`. By default n is the graph's, or 4000.
+    `executor`, `store` and `shard` are as in `scan`.
 
     Returns
     -------
@@ -61,14 +65,17 @@ def capacity(
     def measure(rng: np.random.Generator, n: int, temperature: float) -> dict[str, float]:
         return {"alpha_c_sample": _critical_count(ensemble, n, temperature, sweeps, rng) / n}
 
-    result = scan(measure, grid, samples=samples, seed=seed, threads=threads)
+    settings = {"study": "capacity", "sweeps": sweeps}
+    scan = Scanner(settings | ensemble.settings, seed, executor, store, shard, threads)
+    if (result := scan(measure, grid, samples)) is None:
+        return None
     result["alpha_c"], result["alpha_c_error"] = mean_and_error(result["alpha_c_sample"])
     if len(sizes) > 1:
         result["alpha_c_infinite"], result["alpha_c_infinite_error"] = extrapolate(
             result["alpha_c"], result["alpha_c_error"]
         )
     result = result.squeeze("n") if n is None or np.ndim(n) == 0 else result
-    return result.assign_attrs(study="capacity", sweeps=sweeps, **ensemble.attrs)
+    return result.assign_attrs(settings | ensemble.attrs)
 
 
 def extrapolate(value: xr.DataArray, error: xr.DataArray) -> tuple[xr.DataArray, xr.DataArray]:

@@ -15,6 +15,7 @@ __all__ = [
     "Given",
     "Rule",
     "RuleLike",
+    "UsersRule",
     "as_rule",
     "covariance",
     "dreaming",

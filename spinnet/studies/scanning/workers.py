@@ -1,0 +1,130 @@
+"""Do tasks, on this process's threads or through an executor."""
+
+import secrets
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import suppress
+from functools import cached_property, lru_cache
+from queue import Empty, SimpleQueue
+from typing import Any
+
+import cloudpickle
+
+from spinnet._progress import Progress
+from spinnet._threads import POLL, Monitor, run_tasks, run_unseen, stop_if_asked
+from spinnet.studies.scanning.blas import one_blas_thread
+from spinnet.studies.scanning.grids import Function, Grid, Outcome, Task
+
+Receiver = Callable[[int, Outcome | Exception], object]
+
+_BATCH_SECONDS = 0.2  # long enough to hide a submission, and short enough to lose
+_MOST_PENDING, _LEAST_PENDING, _PENDING_BYTES = 2048, 64, 10**9
+
+
+class Job:
+    """What all tasks share. It travels by cloudpickle, so that closures and notebooks work."""
+
+    def __init__(self, function: Function, seed: int) -> None:
+        self.function, self.seed, self.abandoned = function, seed, threading.Event()
+
+    def run_batch(self, tasks: list[Task]) -> list[Outcome]:
+        """In a worker: the outcomes of the first tasks, as many as fit into a moment."""
+        outcomes: list[Outcome] = []
+
+        def work() -> None:
+            deadline = time.monotonic() + _BATCH_SECONDS
+            outcomes.append(tasks[0].perform(self.function, self.seed))
+            # One that fails will head another batch, and the executor will carry its traceback.
+            with suppress(Exception):
+                while len(outcomes) < len(tasks) and time.monotonic() < deadline:
+                    outcomes.append(tasks[len(outcomes)].perform(self.function, self.seed))
+
+        with one_blas_thread:
+            run_unseen(work, self.abandoned)
+        return outcomes
+
+    @cached_property
+    def packed(self) -> bytes:
+        return cloudpickle.dumps((self.function, self.seed, secrets.token_bytes(8)))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpack, (self.packed,)
+
+
+@lru_cache(maxsize=1)
+def _unpack(packed: bytes) -> Job:
+    function, seed, _ = cloudpickle.loads(packed)  # the last makes each scan's job a new one
+    return Job(function, seed)
+
+
+def on_threads(
+    threads: int | None, job: Job, grid: Grid, numbers: Sequence[int], receive: Receiver
+) -> None:
+    def work(items: slice, monitor: Monitor) -> None:
+        for number in numbers[items]:
+            outcome: Outcome | Exception
+            try:
+                outcome = grid.task(number).perform(job.function, job.seed)
+            except Exception as error:
+                outcome = error
+            stop_if_asked()
+            receive(number, outcome)
+            monitor.done[0] += 1
+
+    with one_blas_thread:
+        run_tasks(work, len(numbers), threads, label="scan", batch=1)
+
+
+def on_executor(
+    executor: Executor, job: Job, grid: Grid, numbers: Sequence[int], receive: Receiver
+) -> None:
+    """Batches grow while they finish in time. What a batch leaves undone goes back in line."""
+    waiting, size, done = deque(numbers), 1, 0
+    pending: dict[Future[list[Outcome]], list[int]] = {}
+    finished: SimpleQueue[Future[list[Outcome]]] = SimpleQueue()
+    try:
+        with Progress("scan", len(numbers)) as progress:
+            while waiting or pending:
+                if waiting and len(pending) < _room(job):
+                    batch = [waiting.popleft() for _ in range(min(size, len(waiting)))]
+                    future = executor.submit(_run_batch, job, list(map(grid.task, batch)))
+                    pending[future] = batch
+                    future.add_done_callback(finished.put)
+                    if finished.empty():
+                        continue
+                with suppress(Empty):
+                    future = finished.get(timeout=POLL)
+                    batch, outcomes = pending.pop(future), _outcomes(future)
+                    for number, outcome in zip(batch, outcomes, strict=False):
+                        receive(number, outcome)
+                    waiting.extendleft(reversed(batch[len(outcomes) :]))
+                    size = (
+                        len(outcomes) if len(outcomes) < len(batch) else max(size, 2 * len(batch))
+                    )
+                    done += len(outcomes)
+                progress.show(done)
+                stop_if_asked()
+    except BaseException:
+        job.abandoned.set()
+        for future in pending:
+            future.cancel()
+        raise
+
+
+def _run_batch(job: Job, tasks: list[Task]) -> list[Outcome]:
+    return job.run_batch(tasks)
+
+
+def _room(job: Job) -> int:
+    """An executor does not say how many workers it has, and may copy the job for each batch."""
+    copies = _PENDING_BYTES // len(vars(job).get("packed", b" "))
+    return min(max(copies, _LEAST_PENDING), _MOST_PENDING)
+
+
+def _outcomes(future: Future[list[Outcome]]) -> Sequence[Outcome | Exception]:
+    error = future.exception()
+    its_own = isinstance(error, Exception) and not isinstance(error, BrokenExecutor)
+    return [error] if isinstance(error, Exception) and its_own else future.result()
