@@ -2,14 +2,14 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from hashlib import blake2b
 from pathlib import Path
 from types import FunctionType
-from typing import Any, Generic, ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 import numba
-import numpy as np
 from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import overload, register_jitable
 
@@ -42,53 +42,47 @@ def operation(function: Callable[P, R]) -> Callable[P, R]:
     return function
 
 
-class kernel(Generic[P, R]):
-    """A function that Python calls. It is compiled once for each type of its first argument.
+def kernel(function: Callable[P, R]) -> Callable[P, R]:
+    """A function that Python calls. It is compiled once for each set of argument types.
 
     Numba's cache notices no change outside the function's own file, and two processes that add to
     one index can corrupt it. So each variant gets an index of its own, named after its types, the
     processor and all of the kernels' source.
     """
+    dispatcher = numba.njit(function, nogil=True, **_OPTIONS)
 
-    def __init__(self, function: Callable[P, R]) -> None:
-        self._function = function
-        self._variants: dict[object, Callable[..., R]] = {}
+    @global_compiler_lock
+    def add_variant(types: tuple[Any, ...]) -> Any:
+        if types not in dispatcher.overloads:  # another thread may have got here first
+            dispatcher.add_overload(_compile(function, types))
+        return dispatcher.overloads[types].entry_point
 
-    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
-        variant = _variant_of(args[0])
-        compiled = self._variants.get(variant)
-        if compiled is None:
-            with global_compiler_lock:
-                compiled = self._variants.get(variant) or self._compile(variant, args)
-                self._variants[variant] = compiled
-        return compiled(*args)
+    dispatcher.compile = add_variant
+    return dispatcher
 
-    def _compile(self, variant: object, args: tuple[Any, ...]) -> Callable[..., R]:
-        global _seconds_compiling
-        started = time.monotonic()
-        function = FunctionType(self._function.__code__, self._function.__globals__)
-        name = blake2b(_fingerprint() + repr(variant).encode(), digest_size=8).hexdigest()
-        function.__qualname__ += f"_{name}"
-        try:
-            compiled = numba.njit(function, nogil=True, cache=True, **_OPTIONS)
-        except RuntimeError:  # no folder is writable
-            compiled = numba.njit(function, nogil=True, **_OPTIONS)
-        compiled.compile(tuple(map(numba.typeof, args)))
-        _seconds_compiling += time.monotonic() - started
-        return compiled
+
+def _compile(function: Any, types: tuple[Any, ...]) -> Any:
+    global _seconds_compiling
+    started = time.monotonic()
+    variant = FunctionType(function.__code__, function.__globals__)
+    name = blake2b(_fingerprint() + str(types).encode(), digest_size=8).hexdigest()
+    variant.__qualname__ += f"_{name}"
+    compiled = numba.njit(variant, nogil=True, **_OPTIONS)
+    # No folder may be writable, or the disk may be full. The variant is then kept in memory.
+    with suppress(RuntimeError):
+        compiled.enable_caching()
+    try:
+        compiled.compile(types)
+    except OSError:
+        if types not in compiled.overloads:
+            raise
+    _seconds_compiling += time.monotonic() - started
+    return compiled.overloads[types]
 
 
 def working_time() -> float:
     """A clock for time limits, which stands still while a kernel compiles."""
     return time.monotonic() - _seconds_compiling
-
-
-def _variant_of(argument: object) -> object:
-    if type(argument) is np.ndarray:
-        return argument.dtype
-    if isinstance(argument, tuple):
-        return type(argument), *map(_variant_of, argument)
-    return None
 
 
 @cache

@@ -139,6 +139,20 @@ def test_threads_and_interruptions_change_nothing(kernel, used):
     assert np.array_equal(whole.states, second.states)
 
 
+@pytest.mark.parametrize("kernel", [*KERNELS, "serial"])
+@pytest.mark.parametrize(("run", "T"), [(sn.sample, 2.0), (sn.temper, [2.0, 2.02, 2.04])])
+def test_a_run_goes_on_from_files_bit_for_bit(run, T, kernel, tmp_path):
+    model, replicas, update = KERNELS.get(kernel, KERNELS["Gathers"])
+    options = {"update": update, "order": "random" if kernel == "serial" else "fixed"}
+    whole = run(model, T, 60, replicas=replicas, seed=1, **options)
+    sn.io.save(tmp_path / "model.nc", model)
+    sn.io.save(tmp_path / "run.nc", run(model, T, 21, replicas=replicas, seed=1, **options))
+    model, first = (sn.io.load(tmp_path / name) for name in ("model.nc", "run.nc"))
+    second = run(model, T, 39, start=first, **options)
+    assert np.array_equal(whole.energy[21:], second.energy)
+    assert np.array_equal(whole.states, second.states)
+
+
 @pytest.mark.parametrize("kernel", KERNELS)
 def test_zero_temperature_never_climbs_and_infinite_forgets(kernel):
     model, replicas, update = KERNELS[kernel]

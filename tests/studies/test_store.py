@@ -105,6 +105,18 @@ def test_a_counter_is_no_setting(tmp_path):
     assert count == 4
 
 
+def test_what_the_tasks_change_is_still_watched(tmp_path):
+    tables = {"scale": 1}
+
+    def cached(rng, a):
+        return {"u": tables.setdefault(a, tables["scale"] * a)}
+
+    sn.scan(cached, {"a": [1, 2]}, store=tmp_path)
+    tables = {"scale": 2}
+    with pytest.raises(ValueError, match="tables was"):
+        sn.scan(cached, {"a": [1, 2, 3]}, store=tmp_path)
+
+
 def test_failures_are_reported_the_rest_is_kept_and_a_mended_function_goes_on(tmp_path):
     def faulty(rng, a, b):
         return draw(rng, a, b) | {"ratio": 1 / (a - 2)}

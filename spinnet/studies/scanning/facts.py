@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 from hashlib import blake2b
-from inspect import isroutine, signature
+from inspect import signature
 from numbers import Real
 from types import CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any, NamedTuple
@@ -15,7 +15,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from spinnet._naming import describe
 from spinnet.studies.axes import label
 
 _LONGEST = 200
@@ -24,6 +23,13 @@ _LONGEST = 200
 class Fact(NamedTuple):
     text: str
     binding: bool  # if not, a change may be harmless, such as an added print
+    later: str | None = (
+        None  # what the tasks themselves left of it, if it is a log, a counter or a cache
+    )
+
+    def allows(self, other: "Fact") -> bool:
+        a_log = self.later is not None and self.later.startswith(("[", "list #"))
+        return a_log or other.text in (self.text, self.later)
 
 
 def facts_of(settings: Mapping[str, object]) -> dict[str, Fact]:
@@ -43,7 +49,8 @@ def _explore(name: str, value: Any, seen: set[int]) -> Iterator[tuple[str, Fact]
     elif id(value) not in seen:
         seen.add(id(value))
         code, parts = _take_apart(value)
-        yield name, Fact(f"{describe(value) if isroutine(value) else ''} #{_digest(code)}", False)
+        kind = getattr(value, "__name__", type(value).__name__)
+        yield name, Fact(f"{kind} #{_digest(code)}", False)
         for part, inner in parts.items():
             yield from _explore(f"{name}: {part}", inner, seen)
 

@@ -73,7 +73,7 @@ class Scanner:
         run, mine = self._runner(function, grid), grid.numbers[self.share or slice(None)]
         if store.doubts and not store.is_empty():
             _check_repeats(run, grid, store)
-        store.note(facts)
+        store.adopt(facts)
         for number in mine:
             if (outcome := store.recall(grid.task(number))) is not None:
                 grid.accept(number, outcome)
@@ -89,10 +89,8 @@ class Scanner:
                 store.release()
             raise
         finally:
-            # What the tasks themselves change, such as a counter or a cache, is no setting.
-            after = facts_of(settings)
             if not store.is_empty():
-                store.note({name: None for name in facts if after.get(name) != facts[name]})
+                store.note_effects(facts_of(settings))
 
     def _runner(self, function: Function, grid: Grid) -> Runner:
         return partial(self.workers, Job(function, resolve_seed(self.seed)), grid)

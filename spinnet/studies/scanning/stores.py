@@ -35,10 +35,11 @@ class Store:
         self.seed, self._facts = self._read_settings()
         self._tasks = folder / f"seed-{self.seed}"
         changed = {
-            f"{name} was {old.text.strip()} and is now {new.text.strip()}": old.binding
-            or new.binding
+            f"{name} was {old.text} and is now {new.text}": (
+                (old.binding or new.binding) and old.later is None
+            )
             for name, new in facts.items()
-            if (old := self._facts.get(name)) is not None and old.text != new.text
+            if not (old := self._facts.get(name, new)).allows(new)
         }
         if asked not in (None, self.seed):
             changed[f"seed was {self.seed} and is now {asked}"] = True
@@ -53,12 +54,14 @@ class Store:
             "Use another store, or the settings that made this one"
         )
 
-    def note(self, facts: Mapping[str, Fact | None]) -> None:
-        """Record facts. One that has been None is a variable, and is never compared."""
-        known = {**self._facts, **facts} | {k: None for k, x in self._facts.items() if x is None}
-        if known != self._facts:
-            self._facts = known
-            self._write_settings(self._settings, self.seed, known)
+    def adopt(self, facts: Mapping[str, Fact]) -> None:
+        known = self._facts
+        self._update({k: x for k, x in facts.items() if k not in known or not known[k].allows(x)})
+
+    def note_effects(self, facts: Mapping[str, Fact]) -> None:
+        """Given the facts after some tasks have run."""
+        moved = {k: x.text for k, x in facts.items() if not self._facts.get(k, x).allows(x)}
+        self._update({k: self._facts[k]._replace(later=text) for k, text in moved.items()})
 
     def is_empty(self) -> bool:
         return next(self._tasks.glob("[!.]*.npz"), None) is None
@@ -86,6 +89,11 @@ class Store:
         with self._writing(), replacing(self._path(task), durable=False) as scratch:
             np.savez(scratch, task=json.dumps(about).encode(), **arrays)
 
+    def _update(self, facts: dict[str, Fact]) -> None:
+        if facts:
+            self._facts |= facts
+            self._write_settings(self._settings, self.seed, self._facts)
+
     def _path(self, task: Task) -> Path:
         return self._tasks / f"{blake2b(task.name().encode(), digest_size=12).hexdigest()}.npz"
 
@@ -105,16 +113,16 @@ class Store:
                 if not self._settings.exists():
                     raise
 
-    def _write_settings(self, path: Path, seed: int, facts: Mapping[str, Fact | None]) -> None:
+    def _write_settings(self, path: Path, seed: int, facts: Mapping[str, Fact]) -> None:
         text = json.dumps({"format": FORMAT, "seed": seed, "facts": facts}, indent=1)
         with self._writing(), replacing(path) as scratch:
             scratch.write_text(text)
 
-    def _read_settings(self) -> tuple[int, dict[str, Fact | None]]:
+    def _read_settings(self) -> tuple[int, dict[str, Fact]]:
         try:
             settings = json.loads(self._settings.read_bytes())
             if settings["format"] <= FORMAT:
-                facts = {name: fact and Fact(*fact) for name, fact in settings["facts"].items()}
+                facts = {name: Fact(*fact) for name, fact in settings["facts"].items()}
                 return settings["seed"], facts
         except (FileNotFoundError, ValueError, KeyError, TypeError):
             raise ValueError(
