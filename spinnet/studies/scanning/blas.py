@@ -1,9 +1,17 @@
 """Keep NumPy's matrix products from starting threads that compete with a scan's own."""
 
+import sys
 import threading
 from contextlib import ExitStack
+from functools import lru_cache
 
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
+
+
+@lru_cache(maxsize=1)
+def _libraries(modules: int) -> ThreadpoolController:
+    """Finding them takes milliseconds, and only an import can add one."""
+    return ThreadpoolController().select(user_api="blas")
 
 
 class _OneThread:
@@ -15,7 +23,7 @@ class _OneThread:
     def __enter__(self) -> None:
         with self._lock:
             if not self._scans:
-                self._limit.enter_context(threadpool_limits(1, "blas"))
+                self._limit.enter_context(_libraries(len(sys.modules)).limit(limits=1))
             self._scans += 1
 
     def __exit__(self, *_: object) -> None:

@@ -19,6 +19,7 @@ from spinnet.studies.scanning.blas import one_blas_thread
 from spinnet.studies.scanning.grids import Function, Grid, Outcome, Task
 
 Receiver = Callable[[int, Outcome | Exception], object]
+Delivery = tuple[Sequence[Outcome | Exception], float]  # and the seconds that they took
 
 _BATCH_SECONDS = 0.2  # long enough to hide a submission, and short enough to lose
 _MOST_PENDING, _LEAST_PENDING, _PENDING_BYTES = 2048, 64, 10**9
@@ -29,22 +30,6 @@ class Job:
 
     def __init__(self, function: Function, seed: int) -> None:
         self.function, self.seed, self.abandoned = function, seed, threading.Event()
-
-    def run_batch(self, tasks: list[Task]) -> list[Outcome]:
-        """In a worker: the outcomes of the first tasks, as many as fit into a moment."""
-        outcomes: list[Outcome] = []
-
-        def work() -> None:
-            deadline = time.monotonic() + _BATCH_SECONDS
-            outcomes.append(tasks[0].perform(self.function, self.seed))
-            # One that fails will head another batch, and the executor will carry its traceback.
-            with suppress(Exception):
-                while len(outcomes) < len(tasks) and time.monotonic() < deadline:
-                    outcomes.append(tasks[len(outcomes)].perform(self.function, self.seed))
-
-        with one_blas_thread:
-            run_unseen(work, self.abandoned)
-        return outcomes
 
     @cached_property
     def packed(self) -> bytes:
@@ -81,29 +66,26 @@ def on_threads(
 def on_executor(
     executor: Executor, job: Job, grid: Grid, numbers: Sequence[int], receive: Receiver
 ) -> None:
-    """Batches grow while they finish in time. What a batch leaves undone goes back in line."""
+    """Quick tasks go in batches. What a batch leaves undone goes back in line."""
     waiting, size, done = deque(numbers), 1, 0
-    pending: dict[Future[list[Outcome]], list[int]] = {}
-    finished: SimpleQueue[Future[list[Outcome]]] = SimpleQueue()
+    pending: dict[Future[Delivery], list[int]] = {}
+    finished: SimpleQueue[Future[Delivery]] = SimpleQueue()
     try:
         with Progress("scan", len(numbers)) as progress:
             while waiting or pending:
-                if waiting and len(pending) < _room(job):
+                if waiting and len(pending) < _room(job) and finished.empty():
                     batch = [waiting.popleft() for _ in range(min(size, len(waiting)))]
                     future = executor.submit(_run_batch, job, list(map(grid.task, batch)))
                     pending[future] = batch
                     future.add_done_callback(finished.put)
-                    if finished.empty():
-                        continue
+                    continue
                 with suppress(Empty):
                     future = finished.get(timeout=POLL)
-                    batch, outcomes = pending.pop(future), _outcomes(future)
+                    batch, (outcomes, seconds) = pending.pop(future), _delivery(future)
                     for number, outcome in zip(batch, outcomes, strict=False):
                         receive(number, outcome)
                     waiting.extendleft(reversed(batch[len(outcomes) :]))
-                    size = (
-                        len(outcomes) if len(outcomes) < len(batch) else max(size, 2 * len(batch))
-                    )
+                    size = 1 + int(len(outcomes) * _BATCH_SECONDS / (2 * seconds + 1e-4))
                     done += len(outcomes)
                 progress.show(done)
                 stop_if_asked()
@@ -114,8 +96,21 @@ def on_executor(
         raise
 
 
-def _run_batch(job: Job, tasks: list[Task]) -> list[Outcome]:
-    return job.run_batch(tasks)
+def _run_batch(job: Job, tasks: list[Task]) -> Delivery:
+    """In a worker: as many of the first tasks as fit into a moment."""
+    outcomes: list[Outcome] = []
+
+    def work() -> None:
+        outcomes.append(tasks[0].perform(job.function, job.seed))
+        # One that fails will head another batch, and the executor will carry its traceback.
+        with suppress(Exception):
+            while len(outcomes) < len(tasks) and time.monotonic() < started + _BATCH_SECONDS:
+                outcomes.append(tasks[len(outcomes)].perform(job.function, job.seed))
+
+    with one_blas_thread:
+        started = time.monotonic()
+        run_unseen(work, job.abandoned)
+        return outcomes, time.monotonic() - started
 
 
 def _room(job: Job) -> int:
@@ -124,7 +119,9 @@ def _room(job: Job) -> int:
     return min(max(copies, _LEAST_PENDING), _MOST_PENDING)
 
 
-def _outcomes(future: Future[list[Outcome]]) -> Sequence[Outcome | Exception]:
+def _delivery(future: Future[Delivery]) -> Delivery:
+    """A task's failure is its outcome. The executor's own ends the scan."""
     error = future.exception()
-    its_own = isinstance(error, Exception) and not isinstance(error, BrokenExecutor)
-    return [error] if isinstance(error, Exception) and its_own else future.result()
+    if isinstance(error, Exception) and not isinstance(error, BrokenExecutor):
+        return [error], _BATCH_SECONDS
+    return future.result()
