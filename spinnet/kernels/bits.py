@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 from spinnet.kernels.compiler import inlined, kernel
@@ -12,6 +13,12 @@ from spinnet.kernels.compiler import inlined, kernel
 @intrinsic
 def popcount(_: Any, word: Any) -> Any:
     return types.int64(types.uint64), lambda context, builder, _, args: builder.ctpop(args[0])
+
+
+@intrinsic
+def lowest_bit(_: Any, word: Any) -> Any:
+    """The place of the lowest bit that is set. There must be one."""
+    return word(word), lambda _, builder, __, args: builder.cttz(args[0], cgutils.true_bit)
 
 
 @inlined

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spinnet.kernels.bits import popcount
+from spinnet.kernels.bits import lowest_bit
 from spinnet.kernels.compiler import inlined
 from spinnet.kernels.flock import Tallies, Turn
 from spinnet.kernels.lane_noise import next_bits, seed_lanes
@@ -116,7 +116,7 @@ def _join(flock: ClusterFlock, first: int, last: int, size: np.uint64) -> np.uin
     for start in range(first, last, WIDTH):
         bound = as_bits(read(flock.draws, start) < 2**31) & ((1 << min(last - start, WIDTH)) - 1)
         while bound:
-            j = flock.draws[np.uint64(start + popcount((bound & -bound) - 1))]
+            j = flock.draws[np.uint64(start + lowest_bit(bound))]
             bound &= bound - 1
             if flock.marks[j]:
                 flock.sites[size], flock.marks[j] = j, 0

@@ -8,11 +8,13 @@ them onto whatever vector registers the processor has. `like` is a dtype, or any
 import operator
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
+from spinnet.kernels.compiler import inlined
 from spinnet.kernels.vectors import splat
 
 WIDTH = 32
@@ -95,8 +97,9 @@ def convert(_: Any, values: Any, like: Any) -> Any:
     def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
         if values == result:
             return args[0]
-        name = "sext" if like.dtype.bitwidth > values.dtype.bitwidth else "trunc"
-        name = [["fpext", "fptosi"], ["sitofp", name]][values.kind > 0][result.kind > 0]
+        wider = like.dtype.bitwidth > values.dtype.bitwidth
+        real, whole = ("fpext", "sext") if wider else ("fptrunc", "trunc")
+        name = [[real, "fptosi"], ["sitofp", whole]][values.kind > 0][result.kind > 0]
         return getattr(builder, name)(args[0], context.get_value_type(result))
 
     return result(values, like), build
@@ -147,6 +150,12 @@ def smallest(_: Any, values: Any) -> Any:
         return builder.call(function, args, fastmath=("nnan",))
 
     return values.dtype(values), build
+
+
+@inlined
+def absolute(values: Lanes) -> Lanes:
+    """Of float32 lanes."""
+    return reinterpret(reinterpret(values, np.int32) & 0x7FFFFFFF, values)
 
 
 def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:

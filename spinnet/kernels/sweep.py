@@ -39,9 +39,13 @@ def rule_at(scale: float, slack: float, whole: bool, metropolis: bool, tie_tilt:
 def set_limits(rule: Rule, noise: Noise, count: int) -> None:
     """Doing this beforehand, in vectors, leaves each decision with a single comparison."""
     for k in range(count):
-        threshold = noise.thresholds[k]
-        limit = threshold * rule.scale + math.copysign(rule.slack, threshold)
+        limit = limit_of(rule, noise.thresholds[k])
         noise.limits[k] = np.floor(limit) if rule.whole else limit
+
+
+@inlined
+def limit_of(rule: Rule, threshold: float) -> float:
+    return threshold * rule.scale + math.copysign(rule.slack, threshold)
 
 
 @inlined

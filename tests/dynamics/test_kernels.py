@@ -107,14 +107,26 @@ def test_dense_real_couplings_follow_boltzmann(used, monkeypatch):
     assert np.allclose(run.energy[-1], model.energy(run.states), rtol=1e-7)
 
 
-def test_dense_whole_couplings_move_as_the_general_kernel_does(used, monkeypatch):
-    model, held = sn.Ising(random_couplings(201, 1, [-1, 1]), h=1), np.arange(201) % 7 == 0
-    options = {"start": np.ones((3, 201)), "clamp": held, "order": "fixed", "seed": 1}
-    blocked = sn.sample(model, 9, 20, **options)
+@pytest.mark.parametrize("update", ["glauber", "metropolis"])
+@pytest.mark.parametrize("T", [0, 2, 9, np.inf])
+@pytest.mark.parametrize("kind", ["whole", "real fields", "wide"])
+def test_dense_couplings_move_as_the_general_kernel_does(kind, T, update, used, monkeypatch):
+    J, held = random_couplings(201, 1, [-1, 1]), np.arange(201) % 7 == 0
+    sizes = np.geomspace(1e-9, 1, 201)
+    J, h = {
+        "whole": (J, 2),
+        "real fields": (J, np.linspace(-3, 3, 201)),
+        "wide": (J * np.outer(sizes, sizes), np.r_[1e12, np.zeros(200)]),
+    }[kind]
+    options = {"start": np.ones((3, 201)), "clamp": held, "order": "fixed", "update": update}
+    monkeypatch.setattr(fleets, "sliced_fleet", lambda *_: None)
+    blocked = sn.sample(sn.Ising(J, h), T, 20, record="history", seed=1, **options)
     assert "DenseFlock" in used
     monkeypatch.setattr(fleets, "_LEAST_DENSE", 1000)
-    assert np.array_equal(blocked.energy, sn.sample(model, 9, 20, **options).energy)
+    general = sn.sample(sn.Ising(J, h), T, 20, record="history", seed=1, **options)
     assert "SerialFlock" in used
+    assert np.array_equal(blocked.history, general.history)
+    assert np.allclose(blocked.energy, general.energy, rtol=1e-14)
 
 
 KERNELS = {

@@ -3,11 +3,12 @@
 from contextlib import AbstractContextManager, nullcontext
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from spinnet._memory import CACHE_LINE, aligned_zeros
 from spinnet._threads import usable_threads
 from spinnet.dynamics.fleets.fleet import Fleet, Job
-from spinnet.kernels.dense_flock import TILE, DenseFlock
+from spinnet.kernels.dense_flock import STRONGEST_FIELD, TILE, DenseFlock
 from spinnet.kernels.noise import new_noise
 from spinnet.kernels.vectors import padded
 from spinnet.models.couplings import Couplings, Numbers, dense_rows
@@ -17,27 +18,36 @@ _MOST_CHAINS = 32  # whose fields stay in the cache
 _COARSEST = 1e-5  # the rounding error of a field, against the size of the weakest spin's
 
 
-def dense_fleet(engine: Engine, couplings: Couplings, job: Job, threads: int | None) -> Fleet:
+def dense_fleet(
+    engine: Engine, couplings: Couplings, job: Job, threads: int | None
+) -> Fleet | None:
     """Each chain has its own noise, so how they are grouped changes nothing but the time."""
     numbers, rows = engine.keep("dense rows", lambda: _lay_out(couplings))
+    if numbers.strongest + np.abs(numbers.bias).max() > STRONGEST_FIELD:
+        return None
     n, share = len(rows), min(-(-job.chains // usable_threads(threads)), _MOST_CHAINS)
     size, whole = padded(share, job.together), numbers.bias.dtype.kind == "i"
-    sites, bounds = job.free % TILE, np.searchsorted(job.free, np.arange(0, n + TILE, TILE))
+    length, dtype = padded(n, TILE), np.dtype(numbers.field_type)
+    movable, bias = np.zeros(length, bool), np.zeros(length)
+    movable[job.free], bias[:n] = True, numbers.bias
+    free = np.packbits(movable, bitorder="little").view(np.int64)
+    skipped = np.searchsorted(job.free, np.arange(0, n, TILE))
 
     def lend() -> AbstractContextManager[DenseFlock]:
         flock = DenseFlock(
-            spins=aligned_zeros((size, n), np.int8),
-            fields=aligned_zeros((size, padded(n, TILE)), numbers.field_type),
-            bias=numbers.bias,
+            spins=aligned_zeros((size, length), np.int8),
+            fields=aligned_zeros((size, _staggered(length, dtype)), dtype),
+            bias=bias,
+            rough_bias=bias.astype(np.float32),
             rows=rows,
-            sites=sites,
-            bounds=bounds,
-            near_spins=aligned_zeros((TILE,), np.int8),
-            near_fields=aligned_zeros((TILE,), numbers.field_type),
+            free=free,
+            skipped=skipped,
+            near=aligned_zeros((TILE,), dtype),
+            edges=aligned_zeros((TILE,), np.float32),
             moved=np.empty((size, TILE + 1), np.int64),
-            changes=np.empty((size, TILE + 1), numbers.field_type),
+            changes=np.empty((size, TILE + 1), dtype),
             counts=aligned_zeros((size,), np.uint64),
-            noise=new_noise(TILE, whole),
+            noise=new_noise(TILE),
             slack=numbers.slack,
             whole=whole,
         )
@@ -56,6 +66,9 @@ def _lay_out(couplings: Couplings) -> tuple[Numbers, np.ndarray]:
         if sizes[abs(J).sum(axis=1) > 0].min() * _COARSEST > np.sqrt(n):
             bias = numbers.bias * (numbers.unit / unit)
             numbers = Numbers(unit, np.ones(n), bias, 0.0, 2.0**31, np.int32, np.int32)
-    # A line more, or the rows of a tile would all compete for the same sets of the cache.
-    spare = CACHE_LINE // np.dtype(numbers.coupling_type).itemsize
-    return numbers, dense_rows(J, numbers, padded(n, TILE) + spare)
+    return numbers, dense_rows(J, numbers, _staggered(padded(n, TILE), numbers.coupling_type))
+
+
+def _staggered(length: int, dtype: DTypeLike) -> int:
+    """A line more, or the rows of a tile would all compete for the same sets of the cache."""
+    return length + CACHE_LINE // np.dtype(dtype).itemsize
