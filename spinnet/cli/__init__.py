@@ -1,5 +1,6 @@
 """The `spinnet` command. Its modules import the library only when they run, so help is instant."""
 
+import re
 import sys
 from collections.abc import Sequence
 
@@ -17,6 +18,7 @@ from spinnet.cli import (
     spin_glass,
 )
 from spinnet.cli.options import Parser, add_common_options
+from spinnet.cli.printing import safe_printing
 
 _COMMANDS = {
     "phase-diagram": phase_diagram,
@@ -31,6 +33,7 @@ _COMMANDS = {
     "novelty": novelty,
 }
 _MISTAKE, _INTERRUPTED = 2, 130
+_KEYWORD_AND_FLAG = re.compile(r"\b\w+=(?:\([^()]*\)|\S*) \((--[^()]+)\)")  # header=True (--header)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -42,10 +45,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         module.add_options(command)
         add_common_options(command)
     try:
-        options = parser.parse_args(arguments)
-        _COMMANDS[options.command].run(options)
+        with safe_printing():
+            options = parser.parse_args(arguments)
+            _COMMANDS[options.command].run(options)
     except (ValueError, OSError, MemoryError) as error:
-        print(f"spinnet: {' '.join(str(error).split())}", file=sys.stderr)
+        message = _KEYWORD_AND_FLAG.sub(r"\1", " ".join(str(error).split()))
+        print(f"spinnet: {message}", file=sys.stderr)
         return _MISTAKE
     except KeyboardInterrupt:
         print("spinnet: interrupted", file=sys.stderr)

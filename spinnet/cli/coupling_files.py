@@ -1,34 +1,33 @@
-"""The options of a command that reads its couplings from a file."""
+"""The options of a command that reads its couplings or its graph from a file."""
 
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
 from typing import Any
 
-import spinnet as sn
-
-_HINTS = ("layout", "header", "decimal")
+_HINTS = ("layout", "header", "decimal", "ignore_case")
 
 
 def add_coupling_options(parser: ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="an edge list or a matrix")
     parser.add_argument("--maxcut", action="store_true", help="take J = -w, not J = w")
-    hints = parser.add_argument_group("if an error asks for them")
-    hints.add_argument("--layout", choices=("edges", "matrix"), help="what the file holds")
-    hints.add_argument("--header", action=BooleanOptionalAction, help="whether a list has one")
-    hints.add_argument("--decimal", choices=(".", ","), metavar="MARK", help="a point or a comma")
+    add_graph_hints(parser)
+
+
+def add_graph_hints(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("if an error about the file asks for them").add_argument
+    add("--layout", choices=("edges", "matrix"), help="what the file holds")
+    add("--header", action=BooleanOptionalAction, help="whether a list has one")
+    add("--decimal", choices=(".", ","), metavar="MARK", help="a point or a comma")
+    add("--ignore-case", action=BooleanOptionalAction, help="whether Ann and ann are one node")
+
+
+def graph_hints(options: Namespace) -> dict[str, Any]:
+    return {name: getattr(options, name) for name in _HINTS}
 
 
 def read_model(options: Namespace) -> tuple[Any, tuple[str, ...]]:
     """The model, and what the file calls its spins."""
-    hints = {name: getattr(options, name) for name in _HINTS}
-    try:
-        model = sn.io.read_couplings(options.file, options.maxcut, **hints)
-    except ValueError as error:
-        raise ValueError(_in_flags(str(error))) from None
-    return model, sn.io.read_names(options.file, **hints)
+    from spinnet.io.graph_files import read_named_couplings
 
-
-def _in_flags(message: str) -> str:
-    """The reader's advice names keywords, which are flags here."""
-    message = message.replace("header=True", "--header").replace("header=False", "--no-header")
-    return message.replace('layout="', '--layout "').replace('decimal="', '--decimal "')
+    model, labels = read_named_couplings(options.file, options.maxcut, **graph_hints(options))
+    return model, tuple(map(str, labels))

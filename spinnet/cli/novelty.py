@@ -21,12 +21,14 @@ def add_options(parser: ArgumentParser) -> None:
     add("--method", choices=["filter", "essay"], help="by default the filter")
     add("--memory", type=float, metavar="ROWS", help="how long the past counts; by default 250")
     add("--dayfirst", action=BooleanOptionalAction, help="whether 01/02/2024 is in February")
+    add("--yearfirst", action=BooleanOptionalAction, help="whether 24-01-15 is in 2024")
     add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark, . or ,")
 
 
 def run(options: Namespace) -> None:
     output = Output(options, [options.file])
-    table = sn.io.read_series(options.file, dayfirst=options.dayfirst, decimal=options.decimal)
+    hints = {name: getattr(options, name) for name in ("dayfirst", "yearfirst", "decimal")}
+    table = sn.io.read_series(options.file, **hints)
     settings = given(options, "columns", "levels", "start", "end", "method", "memory")
     settings.pop("threads", None)  # a stream is read in order
     result = sn.studies.novelty(table, **settings)

@@ -1,12 +1,13 @@
 """The named arrays in .npz and MATLAB files, and which of them is the raster."""
 
+import math
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile
-from zlib import error as ZlibError
 
 import numpy as np
+
+from spinnet._memory import require_memory
 
 Named = Iterator[tuple[str, Any]]
 
@@ -19,7 +20,9 @@ def read_npz(path: Path) -> dict[str, Any]:
 
                 return {"matrix": sparse.load_npz(path)}
             return dict(archive)
-    except (ValueError, BadZipFile, ZlibError, EOFError):
+    except (MemoryError, FileNotFoundError, PermissionError):
+        raise
+    except Exception:  # zipfile and NumPy raise a dozen types on damaged files
         raise ValueError(
             "it is cut short, holds Python objects or is no .npz file; "
             "save arrays of numbers again with numpy.savez"
@@ -37,31 +40,52 @@ def read_matlab(path: Path) -> dict[str, Any]:
                 return dict(_fields(matlab.loadmat(file, simplify_cells=True)))
             with h5py.File(file) as root:  # version 7.3
                 return dict(_hdf5_fields(root))
-        except (OSError, ValueError, TypeError, IndexError, ZlibError, matlab.MatReadError):
+        except MemoryError:
+            raise
+        except Exception:  # as many types as for .npz
             raise ValueError("it is cut short, or is no MATLAB file; save it again") from None
 
 
 def choose(arrays: Mapping[str, Any], variable: str | None) -> np.ndarray:
     """The array of that name, or else the only one that could be a raster."""
-    from scipy import sparse
-
     numeric = {
-        name: array.toarray() if sparse.issparse(array) else array
+        name: array
         for name, array in arrays.items()
         if hasattr(array, "dtype") and array.dtype.kind in "biuf"
     }
     if variable is None:
-        names = [name for name, array in numeric.items() if array.squeeze().ndim > 1]
+        names = [name for name, array in numeric.items() if sum(k > 1 for k in array.shape) > 1]
         if len(names) > 1:
-            names = [name for name in names if np.isin(numeric[name], (-1, 0, 1)).all()]
+            names = [name for name in names if np.isin(_stored(numeric[name]), (-1, 0, 1)).all()]
         if len(names) == 1:
-            return numeric[names[0]]
+            return _dense(numeric[names[0]])
     elif variable in numeric:
-        return numeric[variable]
+        return _dense(numeric[variable])
     if not numeric:
         raise ValueError("it holds no array of numbers; save the raster as one")
     held = ", ".join(f"{name} {array.shape}" for name, array in numeric.items())
     raise ValueError(f"it holds {held}; name the raster with variable= (--variable)")
+
+
+def _stored(array: Any) -> np.ndarray:
+    return array.data if hasattr(array, "toarray") else array
+
+
+def _dense(array: Any) -> np.ndarray:
+    if not hasattr(array, "toarray"):
+        return array
+    _require_room(array)
+    if hasattr(array, "check_format"):  # SciPy trusts the indices, and would write out of bounds
+        try:
+            array.check_format()
+        except ValueError as error:
+            raise ValueError(f"its sparse matrix is damaged ({error}); save it again") from None
+    return array.toarray()
+
+
+def _require_room(array: Any) -> None:
+    size = math.prod(array.shape) * array.dtype.itemsize
+    require_memory(size, f"an array of shape {array.shape}", "save a part of it")
 
 
 def _fields(struct: Mapping[str, Any], prefix: str = "") -> Named:
@@ -82,6 +106,7 @@ def _hdf5_fields(group: Any, prefix: str = "") -> Named:
             yield prefix + name, sparse.csc_array(parts, shape=shape)
         elif hasattr(item, "shape"):
             if item.attrs.get("MATLAB_class") != b"char":
+                _require_room(item)
                 yield prefix + name, np.transpose(item[()])  # MATLAB stores columns first
         elif not name.startswith("#"):
             yield from _hdf5_fields(item, f"{prefix}{name}.")

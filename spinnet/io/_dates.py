@@ -1,6 +1,7 @@
 """A column of text as dates, under one spelling for all of it."""
 
 import re
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -9,12 +10,20 @@ from spinnet.io._tables import excerpt
 
 CLOCK = r"\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?(?:\s*[AP]M)?"
 ZONE = r"\s*(?:Z|UTC|GMT|[-+]\d\d:?\d\d)"
-_TIME = re.compile(rf"(?:T|,?\s+)({CLOCK})({ZONE})?$")
+_TIME = re.compile(rf"(?:T|,? )({CLOCK})({ZONE})?$")
 _WEEKDAY_OR_ORDINAL = re.compile(r"^(?:MON|TUE|WED|THU|FRI|SAT|SUN)[A-Z]*|(?<=\d)(?:ST|ND|RD|TH)\b")
 _PART = re.compile(r"\d+|(?<![A-Z])[A-Z]{3}")  # a month's name is cut to three letters
 _MONTH = r"(?:JAN|FEB|MAR|APR|MAY|JUN|JUL|AUG|SEP|OCT|NOV|DEC)"
 _YEAR = r"(?:1[5-9]|2[01])\d\d"
-SPACED = re.compile(rf"\b(?:\d+ )?{_MONTH}[A-Z]*\.? \d+(?: \d+)?", re.IGNORECASE)
+_NAME = rf"{_MONTH}(?:UARY|RUARY|CH|IL|E|Y|UST|T|TEMBER|OBER|EMBER)?\.?"
+_DAY = r"\d\d?(?:ST|ND|RD|TH|\.)?"
+_SPACED = re.compile(
+    rf"(?<![\w.:])(?:(?:MON|TUE|WED|THU|FRI|SAT|SUN)[A-Z]{{0,6}},? )?"
+    rf"(?:{_DAY} {_NAME},? (?:{_YEAR}|\d\d)|{_NAME} {_DAY},? {_YEAR}|{_NAME} \d\d? \d\d(?=[,;\t])"
+    rf"|{_NAME} (?:{_YEAR}|\d\d))(?![\w.:])",
+    re.IGNORECASE,
+)
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?")
 _NUMBER_LIKE = re.compile(rf"{_YEAR}(?:[01]\d[0-3]\d)?")
 _DATE_LIKE = re.compile(
     rf"\d{{1,4}}([-/. ]) ?\d\d?\1 ?\d{{1,2}}(?:\d\d)?|{_YEAR}[-/]\d\d?|\d\d?[-/]{_YEAR}"
@@ -28,6 +37,12 @@ _SPELLINGS = [
     ),
     *("%Y %m %d", "%Y %b %d", "%Y %m", "%Y %b", "%m %Y", "%Y", "%Y%m%d", "%y %m %d", "%y %b %d"),
 ]
+_OPTIONS = {
+    "%d": "dayfirst=True (--dayfirst)",
+    "%m": "dayfirst=False (--no-dayfirst)",
+    "%b": "yearfirst=False (--no-yearfirst)",
+    "%y": "yearfirst=True (--yearfirst)",
+}
 _MOSTLY = 0.9
 
 
@@ -37,10 +52,20 @@ def looks_like_date(cell: str, *, or_number: bool) -> bool:
     return bool(_DATE_LIKE.fullmatch(day) or (or_number and _NUMBER_LIKE.fullmatch(day)))
 
 
-def to_dates(cells: np.ndarray, dayfirst: bool | None) -> pd.DatetimeIndex:
+def join_dates(lines: list[str]) -> list[str]:
+    """Write "Oct 19, 1987" as "Oct-19-1987", so that no delimiter cuts it."""
+    if not any(map(_SPACED.search, lines[len(lines) // 2 :][-20:])):
+        return lines
+    return [_SPACED.sub(lambda date: re.sub("[ ,.]+", "-", date[0]), line, 1) for line in lines]
+
+
+def to_dates(cells: np.ndarray, dayfirst: bool | None, yearfirst: bool | None) -> pd.DatetimeIndex:
     """NaT for a cell that does not fit the spelling of the others."""
+    if all(map(_ISO.fullmatch, cells)):
+        with suppress(ValueError):
+            return pd.to_datetime(cells, format="ISO8601")
     days, clocks, zones = (pd.Index(part) for part in zip(*map(_split, cells), strict=True))
-    dates = _read_days(days, dayfirst)
+    dates = _read_days(days, dayfirst, yearfirst)
     if not any(clocks):
         return dates
     stamps = dates.strftime("%Y-%m-%d ") + clocks
@@ -53,13 +78,16 @@ def to_dates(cells: np.ndarray, dayfirst: bool | None) -> pd.DatetimeIndex:
 
 
 def _split(cell: str) -> tuple[str, str, str]:
-    day, clock, zone, *_ = (*_TIME.split(cell.upper()), "", "")
-    return _WEEKDAY_OR_ORDINAL.sub("", day).strip(" ,."), clock, zone or ""
+    day, clock, zone, *_ = (*_TIME.split(" ".join(cell.upper().split())), "", "")
+    return _WEEKDAY_OR_ORDINAL.sub("", day).strip(" ,.-"), clock, zone or ""
 
 
-def _read_days(cells: pd.Index, dayfirst: bool | None) -> pd.DatetimeIndex:
-    parts = pd.Index([" ".join(_PART.findall(cell)) for cell in cells])
+def _read_days(cells: pd.Index, dayfirst: bool | None, yearfirst: bool | None) -> pd.DatetimeIndex:
+    codes, distinct = cells.factorize()
+    parts = pd.Index([" ".join(_PART.findall(cell)) for cell in distinct])[codes]
     ruled_out = {None: (), True: ("%m %d", "%y"), False: ("%d %m", "%y")}[dayfirst]
+    if yearfirst is not None:
+        ruled_out = ("%d", "%m %d", "%b %d") if yearfirst else (*ruled_out, "%y")
     sample = parts[:: 1 + len(parts) // 20]
     readings = {
         spelling: pd.to_datetime(parts, format=spelling, errors="coerce")
@@ -82,26 +110,48 @@ def _read_days(cells: pd.Index, dayfirst: bool | None) -> pd.DatetimeIndex:
         if dates.is_monotonic_increasing or dates.is_monotonic_decreasing
     ]
     first, *rivals = ordered or readings
-    for rival in rivals:  # a two-digit year comes first only where nothing else fits as well
-        differ = readings[first] != readings[rival]
-        if differ.any() and not rival.startswith("%y"):
-            k = differ.argmax()
-            raise ValueError(
-                f"{excerpt(cells[k])} may mean {readings[first][k]:%d %B %Y} or "
-                f"{readings[rival][k]:%d %B %Y}; pass dayfirst=True (--dayfirst) for the first, "
-                "or dayfirst=False (--no-dayfirst) for the second"
-            )
-    return readings[first]
+    for rival in rivals:
+        if not rival.startswith("%y") or _is_likely(rival, readings[rival], readings[first], cells):
+            _check_same(cells, {spelling: readings[spelling] for spelling in (first, rival)})
+    dates = readings[first]
+    days_only = first == "%b %y" and (dates.year % 100 <= 31).all()
+    if days_only and 2 * (np.diff(dates.unique().month) == 0).sum() > dates.nunique() - 1:
+        raise ValueError(f"{excerpt(cells[0])} may end in a day or a year; write the years in full")
+    return dates
+
+
+def _is_likely(
+    spelling: str, year_first: pd.DatetimeIndex, usual: pd.DatetimeIndex, cells: pd.Index
+) -> bool:
+    """24-01-15 may start with its year if that brings the dates closer. 24.01.15 never does."""
+    closer = np.ptp(year_first.year) < np.ptp(usual.year)
+    return bool(closer) and "%m" in spelling and "." not in cells[0]
+
+
+def _check_same(cells: pd.Index, readings: dict[str, pd.DatetimeIndex]) -> None:
+    one, other = readings.values()
+    if (differ := one != other).any():
+        k = differ.argmax()
+        first, second = (_OPTIONS[spelling[:2]] for spelling in readings)
+        raise ValueError(
+            f"{excerpt(cells[k])} may mean {one[k]:%d %B %Y} or {other[k]:%d %B %Y}; "
+            f"pass {first} for the first, or {second} for the second"
+        )
 
 
 def _with_centuries(dates: pd.DatetimeIndex) -> pd.DatetimeIndex:
     """The latest centuries that keep the dates in order, with none in the future."""
     today = pd.Timestamp.today()
     now, years = (np.asarray(d.year + (31 * d.month + d.day - 32) / 372) for d in (today, dates))
+    shifts = 100 * np.floor((now - years) / 100 + 1e-9)  # each date on its own
     unwrapped = np.unwrap(years, period=100)
-    steps = np.sign(np.diff(unwrapped))
-    in_order = abs(steps.sum()) >= _MOSTLY * np.count_nonzero(steps)
-    latest = unwrapped.max() if in_order else unwrapped  # with no order, each date is on its own
-    shifts = np.round(unwrapped - years) + 100 * np.floor((now - latest) / 100 + 1e-9)
+    if _orderliness(years + shifts) < 1 and _orderliness(unwrapped) >= _MOSTLY:
+        shifts = np.round(unwrapped - years) + 100 * np.floor((now - unwrapped.max()) / 100 + 1e-9)
     fields = {"year": dates.year + shifts.astype(int), "month": dates.month, "day": dates.day}
     return pd.DatetimeIndex(pd.to_datetime(pd.DataFrame(fields), errors="coerce"))
+
+
+def _orderliness(values: np.ndarray) -> float:
+    """1 if they only rise or only fall, and near 0 if they are shuffled."""
+    steps = np.sign(np.diff(values))
+    return abs(steps.sum()) / np.count_nonzero(steps) if steps.any() else 1

@@ -1,75 +1,64 @@
-"""Edge lists: where the data start, which columns matter, and what the nodes are."""
+"""Edge lists: where the data start, which columns matter, and what the weights are."""
 
 import re
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from spinnet.io._numbers import counts_up, is_number, to_number
+from spinnet.io._nodes import WHOLE, Nodes, check_node_count, read_nodes
+from spinnet.io._numbers import counts_up, is_float, is_number, to_number
 from spinnet.io._tables import MAX_HEADINGS, Table, excerpt
-
-SPARE_NODES = 10**6  # how many nodes without an edge the numbers in a file may call for
 
 _SOURCE = r"source|src|from|pre(synaptic)?|sender|origin|i|u|(node|vertex|neuron)[1ai]"
 _TARGET = r"target|tgt|dst|to|post(synaptic)?|receiver|dest(ination)?|j|v|(node|vertex|neuron)[2bj]"
-_WEIGHT = re.compile(r".*weight.*|w|wij|j|jij|coupling|strength|sign|rating|value")
+_WEIGHTS = [re.compile(".*weight.*"), re.compile("w|wij|j|jij|coupling|strength|sign|rating|value")]
 _NO_WEIGHT = re.compile(r".*(time|date|year).*|id|type|label")
 _ENDS = [re.compile(f"({end})(node)?(id|name)?") for end in (_SOURCE, _TARGET)]
-_WHOLE = re.compile(r"(0|[1-9]\d*)([.,]0*)?|\d[.,]\d+[eE]\+\d+")  # "007" and "1e3" are names
+_SIGNS = {"+": "1", "-": "-1", "−": "-1"}
+_AMOUNT = re.compile(r"\W*\d[\d.,]*\W*|#?N/?A", re.IGNORECASE)  # "$5", "(5)": no label
 
 
-@dataclass(frozen=True)
-class Edges:
-    """One entry for each row of the file."""
-
-    ends: np.ndarray  # (2, edges), counted from 0
-    weights: np.ndarray | None
-    n: int
-    names: list[str] | None
-    first: int = 0  # the number that the file gives node 0, if the nodes have no names
-
-
-def read_edges(table: Table, *, header: bool | None, decimal: str | None) -> Edges:
+def read_edges(
+    table: Table, *, header: bool | None, decimal: str | None, ignore_case: bool | None
+) -> tuple[Nodes, np.ndarray | None]:
+    """The ends of each row's edge, and its weight if the list has weights."""
     row = table.row(0)
     if len(table) == 1 and header is not False and row[1:] == ["0"] and row[0].isdecimal():
-        return Edges(np.empty((2, 0), int), None, _check_nodes(table, int(row[0]), 0), None, 1)
+        n = check_node_count(table, to_number(row[0]), 0)
+        return Nodes(np.empty((2, 0), int), n, None, 1), None
     table, headings = _below_header(table, header)
-    n = None
+    stated = None
     if headings is None:
-        table, n = _below_titles(table, header)
-    source, target = _end_columns(headings or []) or (0, 1)
+        table, stated = _below_titles(table, header)
+    ends = _end_columns(headings or []) or (0, 1)
     if table.delimiter is None:  # a space inside a name would shift the columns
         table.grid()
     elif headings:
         table.refuse(table.widths > len(headings), "has more cells than the header")
-    nodes = np.stack([table.column(source), table.column(target)], axis=1)
-    table.refuse((nodes == "").any(axis=1), "does not name two nodes")
-    weights = _weights(table, _weight_column(headings, source, target), decimal)
-    codes, labels = pd.factorize(nodes.ravel())
-    ends = codes.reshape(-1, 2).T
-    if all(map(_WHOLE.fullmatch, labels)):
-        numbers = np.array([float(label.replace(",", ".")) for label in labels])
-        first = int(numbers.min() > 0)
-        numbers -= first
-        if n is not None:
-            table.refuse((numbers[ends] >= n).any(axis=0), f"names a node beyond the stated {n}")
-        if numbers.max() < len(labels) + SPARE_NODES and (numbers % 1 == 0).all():
-            n = n or int(numbers.max()) + 1
-            return Edges(numbers.astype(int)[ends], weights, n, None, first)
-    elif n is not None:
-        unnumbered = np.array([not _WHOLE.fullmatch(label) for label in labels])
-        table.refuse(unnumbered[ends].any(axis=0), f"has a node that is no number up to {n}")
-    return Edges(ends, weights, len(labels), list(labels))
+    nodes = read_nodes(table, ends, stated, ignore_case)
+    column = _weight_column(table, headings or [], ends)
+    return nodes, None if column is None else _weights(table, column, decimal, bool(headings))
 
 
 def find_header(table: Table) -> int | None:
     """The row that names a source column and a target column, if there is one."""
     for index in range(min(len(table), MAX_HEADINGS)):
         row = table.row(index)
-        if (columns := _end_columns(row)) and not _recur(table.below(index), columns):
-            return index
+        if not (columns := _end_columns(row)):
+            continue
+        if max(len(row[k]) for k in columns) > 1:
+            if not _recur(table.below(index), columns):
+                return index
+        elif not any(_is_edge(table.below(k), len(row)) for k in range(index + 1)):
+            return index  # "u v" is a header only where nothing shows that letters are nodes
     return None
+
+
+def _is_edge(table: Table, width: int) -> bool:
+    """Whether the first row is as wide as an edge, and has a weight or a node that recurs."""
+    row = table.row(0)
+    weighted = width > 2 and any(map(is_number, row[2:3]))
+    return len(row) == width and (weighted or _recur(table, _end_columns(row) or (0, 1)))
 
 
 def _keys(row: list[str]) -> list[str]:
@@ -78,13 +67,21 @@ def _keys(row: list[str]) -> list[str]:
 
 def _end_columns(row: list[str]) -> tuple[int, int] | None:
     found = [[k for k, key in enumerate(_keys(row)) if end.fullmatch(key)] for end in _ENDS]
-    return (found[0][0], found[1][0]) if all(found) else None
+    if not all(found):
+        return None
+    source = found[0][0]  # of "j" and "J", the target is the one in the case of "i"
+    return source, min(found[1], key=lambda k: row[k].isupper() != row[source].isupper())
 
 
 def _recur(table: Table, columns: tuple[int, int] = (0, 1)) -> bool:
-    """Whether either end of the first row is a node in the later rows."""
-    ends = np.array([table.column(column) for column in columns])
-    return not set(ends[:, 0]).difference([""]).isdisjoint(ends[:, 1:].flat)
+    """Whether either end of the first row is a node in the later rows. A header may repeat."""
+    sources, targets = (table.column(column) for column in columns)
+    copies = sources == sources[0]
+    copies[copies] = targets[copies] == targets[0]
+    if not _end_columns(table.row(0)):
+        copies[1:] = False
+    first = {sources[0], targets[0]} - {""}
+    return not (first.isdisjoint(sources[~copies]) and first.isdisjoint(targets[~copies]))
 
 
 def _below_header(table: Table, header: bool | None) -> tuple[Table, list[str] | None]:
@@ -94,9 +91,12 @@ def _below_header(table: Table, header: bool | None) -> tuple[Table, list[str] |
     row, body = table.row(index), table.below(index + 1)
     if not len(body):
         raise ValueError("it has a header but no edges; check that it is whole")
+    for k in np.flatnonzero(body.column(0) == row[0])[:MAX_HEADINGS]:
+        if body.row(k) == row:
+            body.refuse(np.arange(len(body)) == k, "repeats the header")
     if table.delimiter is None and len(row) > body.usual_width():  # "source target edge weight"
         return body, []
-    numbered = body.usual_width() == len(row) + 1 and counts_up(list(body.column(0)))
+    numbered = body.usual_width() == len(row) + 1 and counts_up(body.column(0))
     return body, [""] * numbered + row  # R writes no heading over its row numbers
 
 
@@ -131,7 +131,7 @@ def _below_titles(table: Table, header: bool | None) -> tuple[Table, int | None]
 def _stated_nodes(table: Table, width: int, header: bool | None) -> int | None:
     """The count in a first row of "nodes edges", or of Matrix Market's "nodes nodes edges"."""
     row, edges = table.row(0), len(table) - 1
-    if len(row) < 2 or len(row) > 3 or not all(map(_WHOLE.fullmatch, row)):
+    if len(row) < 2 or len(row) > 3 or not all(map(WHOLE.fullmatch, row)):
         return None
     *sides, stated = (to_number(cell) for cell in row)
     n = sides[0]
@@ -146,48 +146,56 @@ def _stated_nodes(table: Table, width: int, header: bool | None) -> int | None:
         if len(row) == 2 and stated <= n:  # then it could as well be an edge
             raise _doubt(table)
     if stated != edges:
-        other = "is an edge (pass header=False)" if len(row) == width else "has no weight"
-        raise ValueError(
-            f"line {table.lines[0]} {other}, or states {stated:,.0f} edges where {edges:,} follow, "
-            f"ending at line {table.lines[-1]}; correct it, or fetch the file again if it is "
-            "truncated"
+        other = (
+            "is an edge, which needs header=False (--no-header)"
+            if len(row) == width
+            else "has no weight"
         )
-    return _check_nodes(table, n, edges)
-
-
-def _check_nodes(table: Table, n: float, edges: int) -> int:
-    if not 1 <= n <= 2 * edges + SPARE_NODES:
         raise ValueError(
-            f"line {table.lines[0]} states {n:,.0f} nodes for {edges:,} edges; correct or delete it"
+            f"line {table.lines[0]} {other}, or states {stated:,.15g} edges where {edges:,} "
+            f"follow, ending at line {table.lines[-1]}; correct it, or fetch the file again if it "
+            "is truncated"
         )
-    return int(n)
-
-
-def is_float(cell: str) -> bool:
-    """Whether a cell is meant as a number, even if it is one that will be refused."""
-    return is_number(cell) or cell.lower().lstrip("+-") in ("nan", "inf", "infinity")
+    return check_node_count(table, n, edges)
 
 
 def _doubt(table: Table) -> ValueError:
     return ValueError(
         f"line {table.lines[0]} ({excerpt(' '.join(table.row(0)))}) may be a header or an edge; "
-        "pass header=True or header=False"
+        "pass header=True (--header) or header=False (--no-header)"
     )
 
 
-def _weight_column(headings: list[str] | None, source: int, target: int) -> int | None:
-    others = {k: key for k, key in enumerate(_keys(headings or [])) if k not in (source, target)}
-    after = max(source, target) + 1
-    named = (k for k, key in others.items() if _WEIGHT.fullmatch(key))
-    return next(named, None if _NO_WEIGHT.fullmatch(others.get(after, "")) else after)
+def _weight_column(table: Table, headings: list[str], ends: tuple[int, int]) -> int | None:
+    """The column headed as the weight, or else the first after the nodes that holds amounts."""
+    others = {k: key for k, key in enumerate(_keys(headings)) if k not in ends}
+    named = (k for weight in _WEIGHTS for k, key in others.items() if weight.fullmatch(key))
+    if (column := next(named, None)) is not None:
+        return column
+    for k in range(max(ends) + 1, max(len(headings), max(ends) + 2)):
+        if not _NO_WEIGHT.fullmatch(others.get(k, "")) and _holds_amounts(table, k):
+            return k
+    return None
 
 
-def _weights(table: Table, column: int | None, decimal: str | None) -> np.ndarray | None:
-    if column is None:
-        return None
+def _holds_amounts(table: Table, column: int) -> bool:
     cells = table.column(column)
     if cells[0].startswith("{'"):
         raise ValueError("it holds networkx dictionaries; save it with write_weighted_edgelist")
-    if not any(map(is_float, pd.unique(cells))):
-        return None
-    return table.numbers(cells[:, None], decimal)[:, 0]
+    return is_float(cells[0]) or any(
+        is_float(cell) or cell in _SIGNS or _AMOUNT.fullmatch(cell) for cell in pd.unique(cells)
+    )
+
+
+def _weights(table: Table, column: int, decimal: str | None, headed: bool) -> np.ndarray:
+    cells = table.column(column)
+    if cells[0] in _SIGNS and set(cells) <= _SIGNS.keys():
+        cells = np.array([_SIGNS[cell] for cell in cells], object)
+    weights = table.numbers(cells[:, None], decimal)[:, 0]
+    if (
+        table.delimiter == ","
+        and not headed
+        and any(map(is_number, table.column(column + 1)[table.widths > column + 1]))
+    ):
+        table.grid()  # a comma inside a number, or a cut, would change a row's width
+    return weights

@@ -15,6 +15,8 @@ def naming(path: Path) -> Iterator[None]:
         yield
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
+    except MemoryError as error:
+        raise MemoryError(f"{path}: {error}") from None
 
 
 def open_npy(path: Path) -> np.ndarray:
@@ -22,7 +24,7 @@ def open_npy(path: Path) -> np.ndarray:
     try:
         with np.errstate(over="ignore"):
             return np.lib.format.open_memmap(path, mode="r")
-    except (ValueError, OverflowError, SyntaxError, TokenError):
+    except (ValueError, OverflowError, SyntaxError, TokenError, TypeError):
         raise ValueError(
             "it is cut short, holds Python objects or is no .npy file; "
             "save an array of numbers again with numpy.save"

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from spinnet.io._edge_lists import find_header, is_float
-from spinnet.io._numbers import counts_up, is_number, to_number
+from spinnet.io._edge_lists import find_header
+from spinnet.io._names import respell
+from spinnet.io._numbers import counts_up, is_float, is_number, to_number
 from spinnet.io._tables import MAX_HEADINGS, Table
 
 _WIDEST_BARE_LIST = 4  # source, target, weight, time
@@ -25,6 +26,7 @@ def read_matrix(
         body, above = table.below(first), [table.row(index) for index in range(first)]
         columns = above[-1][-n:] if above and len(above[-1]) in (n, width) else None
         rows = list(body.column(0)) if labelled else None
+        columns = respell(columns, rows) if rows and columns else columns
         if not (_holds_numbers(body, labelled, may_be_list) and _are_labels(above, rows, columns)):
             continue
         matrix = body.numbers(body.grid()[:, labelled:], decimal)
@@ -32,6 +34,7 @@ def read_matrix(
         if may_be_list and not agree and _is_edge_list(matrix, headed, named=bool(rows)):
             return None
         if rows and columns:
+            body.refuse(np.array([not name for name in rows]), "has no name")
             places = {name: place for place, name in enumerate(columns)}
             strays = np.array([name not in places for name in rows])
             body.refuse(strays, "has a name that no column has")
@@ -44,8 +47,8 @@ def read_matrix(
     if layout or (numeric and no_list):
         raise ValueError(
             f"its {len(table):,} rows of {width:,} cells are no square matrix, ending at line "
-            f'{table.lines[-1]}; check that it is not truncated, or pass layout="edges" if its '
-            "rows are edges"
+            f'{table.lines[-1]}; check that it is not truncated, or pass layout="edges" '
+            "(--layout edges) if its rows are edges"
         )
     return None
 
@@ -98,6 +101,6 @@ def _is_edge_list(square: np.ndarray, headed: bool, *, named: bool) -> bool:
     if as_edges == as_matrix:
         raise ValueError(
             f"its {len(square)} rows of {len(square)} numbers may be a matrix or an edge list; "
-            'pass layout="matrix" or layout="edges"'
+            'pass layout="matrix" (--layout matrix) or layout="edges" (--layout edges)'
         )
     return bool(as_edges)

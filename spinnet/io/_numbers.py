@@ -2,12 +2,13 @@
 
 import math
 import re
+from collections.abc import Collection
 from contextlib import suppress
 
 import numpy as np
 
 _GROUPED = {
-    ".": re.compile(r"[-+]?[1-9]\d{0,2}([,'’\s]\d{3})+(\.\d*)?"),
+    ".": re.compile(r"[-+]?[1-9](\d{0,2}([,'’\s]\d{3})+|\d?(,\d\d)+,\d{3})(\.\d*)?"),
     ",": re.compile(r"[-+]?[1-9]\d{0,2}([.'’\s]\d{3})+(,\d*)?"),
 }
 
@@ -32,9 +33,25 @@ def is_number(cell: str) -> bool:
     return math.isfinite(to_number(cell))
 
 
-def counts_up(cells: list[str]) -> bool:
+def is_float(cell: str) -> bool:
+    """Whether a cell is meant as a number, even if it is one that will be refused."""
+    return is_number(cell) or cell.lower().lstrip("+-") in ("nan", "inf", "infinity")
+
+
+def counts_up(cells: Collection[str]) -> bool:
     """Whether these are the labels 0, 1, 2, ... or 1, 2, 3, ... of rows or columns."""
     return any(all(cell == str(k) for k, cell in enumerate(cells, first)) for first in (0, 1))
+
+
+def plain_numbers(
+    cells: np.ndarray, decimal: str | None, *, continental: bool
+) -> np.ndarray | None:
+    """The values, if a point can only be a decimal mark and NumPy reads every cell."""
+    if decimal == "." or (decimal is None and not continental):
+        with suppress(ValueError):
+            values = cells.astype(float)
+            return None if "_" in "".join(cells.flat) else values  # Python reads 1_0 as 10
+    return None
 
 
 def to_numbers(cells: np.ndarray, decimal: str | None, *, continental: bool) -> np.ndarray:
@@ -42,14 +59,14 @@ def to_numbers(cells: np.ndarray, decimal: str | None, *, continental: bool) -> 
 
     `continental` says that a point might group thousands, as it does in files with semicolons.
     """
-    if decimal is None and not continental:
-        with suppress(ValueError):
-            return cells.astype(float)
+    if (plain := plain_numbers(cells, decimal, continental=continental)) is not None:
+        return plain
     point, comma = (np.array([to_number(cell, decimal or mark) for cell in cells]) for mark in ".,")
     if np.isfinite([point, comma]).all() and (point != comma).any():
         k = (point != comma).argmax()
         raise ValueError(
             f"{cells[k]!r} may mean {point[k]:g} or {comma[k]:g}; "
-            'pass decimal="." for the first, or decimal="," for the second'
+            'pass decimal="." (--decimal .) for the first, or decimal="," (--decimal ,) for the '
+            "second"
         )
     return point if np.isnan(point).sum() <= np.isnan(comma).sum() else comma

@@ -2,29 +2,29 @@
 
 import math
 import re
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from spinnet.io._numbers import counts_up, is_number, to_number
-from spinnet.io._tables import Table, excerpt, read_table
+from spinnet._memory import row_blocks
+from spinnet.io._numbers import counts_up, to_number
+from spinnet.io._tables import Table, excerpt
+from spinnet.io._text import read_table
 
 _WORDS = {"true": 1.0, "false": 0.0}
-_SIGNS = {"+": "1", "-": "-1"}
+_SIGNS = {"+": 1.0, "-": -1.0}
 _INDEX_HEADINGS = {"", "id", "index", "label", "name", "pattern", "unnamed: 0"}
 
 
 def read_rows(path: Path) -> tuple[np.ndarray, list[str] | None, np.ndarray]:
     """Which spins are up (rows, width), the rows' names if any, and the blank lines before each."""
-    table = _with_runs_split(read_table(path))
-    width, header = table.usual_width(), []
-    while len(table) > 1 and _is_heading(table.row(0), width):
-        header, table = table.row(0), table.below(1)
-    grid, names = table.grid(), None
-    if width > 1 and _is_index(labels := list(grid[:, 0]), header, width):
-        grid, names = grid[:, 1:], None if all(map(is_number, labels)) else labels
+    table, names = read_table(path), None
+    last = table.below(max(len(table) // 2, len(table) - 9)).column(0)
+    if table.usual_width() == 1 and 2 * sum(map(_is_run, last)) >= len(last):
+        table, grid = _read_runs(table)
+    else:
+        table, grid, names = _read_cells(table)
     up = _up_spins(grid, table.lines)
     if up.shape[1] == 1:  # how numpy.savetxt writes a single pattern
         return up.T, None, table.blanks[:1]
@@ -53,7 +53,8 @@ def drawn_height(blanks: np.ndarray, width: int) -> int | None:
         raise ValueError(
             f"blank lines cut it into blocks of {', '.join(map(str, heights[:8]))} rows, which may "
             f"or may not be pictures; pass shape=({height}, {width}) (--shape {height}x{width}) "
-            f"for pictures of that size, or shape=(1, {width}) for one pattern a row"
+            f"for pictures of that size, or shape=(1, {width}) (--shape 1x{width}) for one "
+            "pattern a row"
         )
     return None
 
@@ -62,20 +63,36 @@ def _value(cell: str) -> float:
     return _WORDS.get(cell.lower(), to_number(cell))
 
 
-def _with_runs_split(table: Table) -> Table:
-    """Make a cell of each character in rows like "010110", even with a typing error in them."""
+def _is_run(cell: str) -> bool:
+    """Whether a cell is like "010110" or "+--+", even with a typing error in it."""
+    digits, signs = (cell.count(up) + cell.count(down) for up, down in ("10", "+-"))
+    return 2 * signs > len(cell) or (2 * digits >= len(cell) > 1 and not re.search("[.,−+-]", cell))
 
-    def is_run(cell: str) -> bool:
-        digits = cell.count("0") + cell.count("1")
-        return not cell.strip("+-") or (2 * digits >= len(cell) and not re.search("[.,−-]", cell))
 
-    if table.usual_width() > 1:
-        return table
-    rows = [table.row(index) for index in range(len(table))]
-    cells = [row[0] if len(row) == 1 and is_run(row[0]) else row for row in rows]
-    widths = np.array([len(row) for row in cells])
-    flat = np.array([_SIGNS.get(cell, cell) for row in cells for cell in row], object)
-    return replace(table, cells=flat, starts=widths.cumsum() - widths, widths=widths)
+def _read_runs(table: Table) -> tuple[Table, np.ndarray]:
+    """The rows below any titles, and their characters (rows, width)."""
+    width = int(np.bincount(list(map(len, table.column(0)))).argmax())
+    while len(table) > 1 and not (table.widths[0] == 1 and _is_run(table.row(0)[0])):
+        if not _is_heading(table.row(0), max(width, 2)):
+            break
+        table = table.below(1)
+    runs = table.column(0)
+    uneven = (table.widths > 1) | (np.fromiter(map(len, runs), int) != width)
+    table.refuse(uneven, f"does not have {width} values as the others do")
+    return table, runs.astype(f"U{width}").view("U1").reshape(-1, width)
+
+
+def _read_cells(table: Table) -> tuple[Table, np.ndarray, list[str] | None]:
+    """The rows below the headings, their cells without an index column, and the names in that."""
+    width, header, top = table.usual_width(), [], table
+    while len(table) > 1 and _is_heading(table.row(0), width):
+        header, top, table = table.row(0), table, table.below(1)
+    grid = table.grid()
+    if table.delimiter and len(header) > width:
+        top.refuse(np.array([True]), f"names {len(header)} columns, but only {width} hold values")
+    if width > 1 and _is_index(labels := list(grid[:, 0]), header, grid[0, 1:]):
+        return table, grid[:, 1:], None if counts_up(labels) or not all(labels) else labels
+    return table, grid, None
 
 
 def _is_heading(row: list[str], width: int) -> bool:
@@ -90,29 +107,45 @@ def _is_heading(row: list[str], width: int) -> bool:
         return len(row) != width and words >= spins
     if len(row) == width > 1 and len(set(row)) == 1:  # "NA,NA,NA"
         return False
+    if len(set(row)) == width > 2 and all(map(str.isdecimal, row)):  # the units' numbers
+        return True
+    if len(row) == 1 < width and re.search(r"\d{4}", text) and re.search("[2-9]", text):  # a date
+        return True
     return bool(re.search(r"[^\W\deE]", text)) or not re.search(r"\d", text)
 
 
-def _is_index(labels: list[str], header: list[str], width: int) -> bool:
+def _is_index(labels: list[str], header: list[str], beside: np.ndarray) -> bool:
     """Whether the first column labels the rows. Numbers do so only under a header."""
+    width = 1 + len(beside)
     if len(header) == width and header[0].lower() in _INDEX_HEADINGS:
         return True
     if counts_up(labels):
         # R writes no heading over its row numbers.
         numbered = len(header) == width - 1 and counts_up(header)
         return numbered or (len(header) in (width - 1, width) and labels[-1] not in ("0", "1"))
-    return len(set(labels)) > 1 and all(math.isnan(_value(label)) for label in labels)
+    words = sum(label.lower() in _WORDS for label in labels)  # one "True" among names is a name
+    spins = words > 1 or (words and beside[0].lower() in _WORDS)
+    if spins or any(to_number(label) in (-1, 0, 1) for label in labels):
+        return False
+    return len(set(labels)) > 1 and any(math.isnan(_value(label)) for label in labels)
 
 
 def _up_spins(grid: np.ndarray, lines: np.ndarray) -> np.ndarray:
-    codes, spellings = pd.factorize(grid.ravel())
-    values = np.array([_value(spelling) for spelling in spellings])
-    down = next((value for value in values if value in (0, -1)), 0)
-    bad = (values != 1) & (values != down)
-    if bad.any():
-        row, column = divmod(int(bad[codes].argmax()), grid.shape[1])
-        raise ValueError(
-            f"line {lines[row]} has {excerpt(grid[row, column])} for spin {column + 1}, but spins "
-            "are all 0/1 or all ±1; correct it, or start the line with # if it is not data"
-        )
-    return (values == 1)[codes].reshape(grid.shape)
+    up, down, runs = np.empty(grid.shape, bool), None, grid.dtype != object
+    for block in row_blocks(*grid.shape):
+        cells = grid[block].ravel()
+        codes, spellings = pd.factorize(cells.view(np.uint32) if runs else cells)
+        spellings = spellings.view("U1") if runs else spellings
+        values = np.array([_SIGNS[s] if runs and s in _SIGNS else _value(s) for s in spellings])
+        if down is None:
+            down = next((value for value in values if value in (0, -1)), None)
+        bad = (values != 1) & (values != down)
+        if bad.any():
+            row, column = divmod(int(bad[codes].argmax()), grid.shape[1])
+            raise ValueError(
+                f"line {lines[block][row]} has {excerpt(str(grid[block][row, column]))} for spin "
+                f"{column + 1}, but spins are all 0/1 or all ±1; correct it, or start the line "
+                "with # if it is not data"
+            )
+        up[block] = (values == 1)[codes].reshape(-1, grid.shape[1])
+    return up

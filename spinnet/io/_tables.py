@@ -1,26 +1,14 @@
-"""Text files split into cells, whatever their delimiter, and cells read as numbers."""
+"""Rows of text cells, and complaints that name their line."""
 
-import csv
-import re
-from collections import Counter
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Self
-from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
 
-from spinnet.io._numbers import to_numbers
+from spinnet.io._numbers import counts_up, plain_numbers, to_numbers
 
 MAX_HEADINGS = 20  # lines of titles and headers above the data
-
-_EMPTY = re.compile(r'[\s,;"]*')
-_COMMENT = re.compile(r'\s*(%|"[#%] |#(?!N/A|[A-Z/0]+[!?]))')  # but not a spreadsheet's #REF!
-_REMARK = re.compile(r"\s#\s[^\"]*$")
-_QUOTED = re.compile(r'"[^"]*"')
-_DECIMAL_COMMA = re.compile(r"(?<!\S)([-+]?[\d.]+),(\d+(?:[.eE][-+]?\d+)?)(?!\S)")
-_ONLY_NUMBERS = re.compile(r"[-+.\deE \t]*")
 
 
 @dataclass(frozen=True)
@@ -29,41 +17,60 @@ class Table:
 
     cells: np.ndarray
     starts: np.ndarray
-    widths: np.ndarray
+    widths: np.ndarray  # without the empty cells that end a row
     lines: np.ndarray  # each row's line in the file
     blanks: np.ndarray  # how many empty lines come just before it
     delimiter: str | None  # None is any run of spaces and tabs
+    comments: dict[int, str]  # by line
 
     def __len__(self) -> int:
         return len(self.lines)
 
     def below(self, count: int) -> Self:
         """Without the first `count` rows."""
+        return self.only(slice(count, None))
+
+    def only(self, rows: slice) -> Self:
         fields = ("starts", "widths", "lines", "blanks")
-        return replace(self, **{name: getattr(self, name)[count:] for name in fields})
+        return replace(self, **{name: getattr(self, name)[rows] for name in fields})
 
     def row(self, index: int) -> list[str]:
         return list(self.cells[self.starts[index] :][: self.widths[index]])
 
     def column(self, index: int) -> np.ndarray:
         """Empty where a row is too short."""
-        return np.where(self.widths > index, self.cells.take(self.starts + index, mode="clip"), "")
+        cells = self.cells.take(self.starts + index, mode="clip")
+        cells[self.widths <= index] = ""
+        return cells
 
     def usual_width(self) -> int:
         """Ties go to the later rows, since titles come first."""
-        return Counter(self.widths[::-1].tolist()).most_common(1)[0][0]
+        counts = np.bincount(self.widths)[self.widths[::-1]]
+        return int(self.widths[::-1][counts.argmax()])
 
     def grid(self) -> np.ndarray:
-        """The cells as (rows, width), if the rows are equally wide."""
+        """The cells as (rows, width), if the rows are equally wide. It is a view."""
         width = self.usual_width()
         self.refuse(self.widths != width, f"does not have {width} values as the others do")
-        return self.cells[self.starts[:, None] + np.arange(width)]
+        step = self.starts[1] - self.starts[0] if len(self) > 1 else 1
+        windows = np.lib.stride_tricks.sliding_window_view(self.cells, width)
+        return windows[self.starts[0] :: step][: len(self)]
 
-    def without_first_column(self) -> Self:
-        return replace(self, starts=self.starts + 1, widths=self.widths - 1)
+    def without_row_numbers(self) -> Self:
+        """Drop the index that pandas and R write under an empty corner, and its twin above."""
+        for index in range(min(len(self) - 1, MAX_HEADINGS)):
+            corner, *headings = self.row(index)
+            if corner == "" and counts_up(self.below(index + 1).column(0)):
+                table = self.below(index + counts_up(headings))
+                table.refuse(table.widths < 2, "holds only a row number")
+                return replace(table, starts=table.starts + 1, widths=table.widths - 1)
+        return self
 
     def numbers(self, cells: np.ndarray, decimal: str | None) -> np.ndarray:
         """Some cells of each row, (rows, k), as finite floats."""
+        plain = plain_numbers(cells, decimal, continental=self.delimiter == ";")
+        if plain is not None and np.isfinite(plain).all():
+            return plain
         codes, spellings = pd.factorize(cells.ravel())
         values = to_numbers(spellings, decimal, continental=self.delimiter == ";")
         bad = ~np.isfinite(values)
@@ -81,65 +88,5 @@ class Table:
             )
 
 
-def read_table(path: Path, phrases: re.Pattern[str] | None = None) -> Table:
-    """The rows of a text file, without comments, empty lines, quotes and padding.
-
-    `phrases` matches cells whose spaces say nothing of the delimiter, such as "19 Oct 1987".
-    """
-    try:
-        lines = normalize("NFC", path.read_text(encoding="utf-8-sig")).split("\n")
-    except UnicodeDecodeError:
-        raise ValueError("it is not UTF-8 text; save it as CSV in UTF-8") from None
-    kept: list[str] = []
-    layout: list[int] = []
-    blanks = 0
-    for number, line in enumerate(lines, 1):
-        line = _REMARK.sub("", line) if "#" in line and not _COMMENT.match(line) else line
-        if _EMPTY.fullmatch(line):
-            blanks += 1
-        elif not _COMMENT.match(line):
-            kept.append(line)
-            layout += number, blanks
-            blanks = 0
-    if not kept:
-        raise ValueError("it holds only empty lines and comments; check that it is the right file")
-    delimiter = _find_delimiter([phrases.sub("x", line) for line in kept] if phrases else kept)
-    cells, widths = [], []
-    for line in kept:
-        row = _split_quoted(line, delimiter) if '"' in line else line.split(delimiter)
-        while len(row) > 1 and not row[-1].strip():
-            row.pop()
-        cells += row
-        widths.append(len(row))
-    flat = np.fromiter(map(str.strip, cells), object, len(cells))
-    sizes = np.array(widths)
-    numbers, gaps = np.reshape(layout, (-1, 2)).T
-    return Table(flat, sizes.cumsum() - sizes, sizes, numbers, gaps, delimiter)
-
-
 def excerpt(text: str) -> str:
     return repr(text if len(text) <= 40 else text[:37] + "...")
-
-
-def _find_delimiter(lines: list[str]) -> str | None:
-    """The delimiter of the last rows, which are the likeliest to be data."""
-    sample = [_QUOTED.sub("x", line) for line in lines[len(lines) // 2 :][-100:]]
-    sample = [re.sub(r"\t+(?=[,;])|(?<=[,;])\t+", "", line) for line in sample]
-    # In "1,0 0,5" the commas are decimal marks; in "1,0" alone, the comma is all that separates.
-    sample = [_DECIMAL_COMMA.sub(r"\1.\2", line) if line.split()[1:] else line for line in sample]
-    if len({len(line.split()) for line in sample}) == 1:
-        numeric = [line for line in [lines[0], *sample] if _ONLY_NUMBERS.fullmatch(line)]
-        if len(numeric) >= len(sample) and any(" " in line.strip() for line in numeric):
-            return None  # numbers hold no spaces, so tabs and spaces may be mixed
-    for delimiter in "\t;,":
-        if 2 * sum(delimiter in line.strip() for line in sample) >= len(sample):
-            return delimiter
-    return None
-
-
-def _split_quoted(line: str, delimiter: str | None) -> list[str]:
-    text = line if delimiter else line.replace("\t", " ").strip()
-    try:
-        return next(csv.reader([text], delimiter=delimiter or " ", skipinitialspace=True))
-    except csv.Error as error:
-        raise ValueError(f"the line {excerpt(line)} has a {error}; take its quotes out") from None

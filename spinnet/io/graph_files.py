@@ -11,12 +11,13 @@ from scipy import sparse
 from spinnet._checks import check_choice
 from spinnet.graphs import Graph
 from spinnet.graphs.adjacency import Adjacency
-from spinnet.io._edge_lists import Edges, read_edges
+from spinnet.io._edge_lists import read_edges
 from spinnet.io._files import naming, open_npy
 from spinnet.io._matrices import read_matrix
+from spinnet.io._matrix_market import find_banner, read_matrix_market
 from spinnet.io._modules import with_modules
-from spinnet.io._numbers import counts_up
-from spinnet.io._tables import MAX_HEADINGS, Table, read_table
+from spinnet.io._nodes import Nodes
+from spinnet.io._text import read_table
 from spinnet.models import Ising
 
 FilePath = str | os.PathLike[str]
@@ -30,6 +31,7 @@ def read_graph(
     layout: str | None = None,
     header: bool | None = None,
     decimal: str | None = None,
+    ignore_case: bool | None = None,
 ) -> Graph:
     """Read an edge list or a square matrix (n, n) from a text file, or a matrix from a .npy file.
 
@@ -43,15 +45,16 @@ def read_graph(
     `modules` is a file with a row for each node, which ends in "node module" or just "module".
 
     The other options are needed only when an error asks for them: `layout` is "edges" or "matrix",
-    `header` says whether an edge list starts with one, and `decimal` is "." or ",".
+    `header` says whether an edge list starts with one, `decimal` is "." or ",", and `ignore_case`
+    says whether "Ann" and "ann" are one name.
     """
     file = Path(path)
-    graph, labels, listed = _read(file, layout, header, decimal)
+    graph, labels, listed = _read(file, layout, header, decimal, ignore_case)
     if directed is None:
         directed = listed is None or sparse.triu(listed.multiply(listed.T), 1).nnz > 0
     with naming(file):
         graph = graph if directed else _two_way(graph)
-    return graph if modules is None else with_modules(graph, labels, Path(modules))
+    return graph if modules is None else with_modules(graph, labels, Path(modules), ignore_case)
 
 
 def read_couplings(
@@ -61,6 +64,7 @@ def read_couplings(
     layout: str | None = None,
     header: bool | None = None,
     decimal: str | None = None,
+    ignore_case: bool | None = None,
 ) -> Ising:
     """A sparse model from any file that `read_graph` reads: J = w, or with `maxcut` J = −w.
 
@@ -71,10 +75,22 @@ def read_couplings(
     """
     if not isinstance(maxcut, bool | np.bool_):
         raise ValueError(f"maxcut must be True or False, not {maxcut!r}")
-    weights = _read(Path(path), layout, header, decimal).graph.adjacency
-    directions = abs(weights).sign()
-    shares = weights.multiply((directions + directions.T).power(-1))
-    return Ising((shares + shares.T) * (-1 if maxcut else 1))
+    return read_named_couplings(path, maxcut, layout, header, decimal, ignore_case)[0]
+
+
+def read_named_couplings(
+    path: FilePath,
+    maxcut: bool,
+    layout: str | None,
+    header: bool | None,
+    decimal: str | None,
+    ignore_case: bool | None,
+) -> tuple[Ising, Sequence[Hashable]]:
+    """The model and its spins' labels from one reading, which is all that a pipe allows."""
+    graph, labels, _ = _read(Path(path), layout, header, decimal, ignore_case)
+    directions = abs(graph.adjacency).sign()
+    shares = graph.adjacency.multiply((directions + directions.T).power(-1))
+    return Ising((shares + shares.T) * (-1 if maxcut else 1)), labels
 
 
 def read_names(
@@ -83,12 +99,13 @@ def read_names(
     layout: str | None = None,
     header: bool | None = None,
     decimal: str | None = None,
+    ignore_case: bool | None = None,
 ) -> tuple[str, ...]:
     """What a file calls each spin of `read_couplings`, or each node of `read_graph`.
 
     That is its name, or its number in the file as text. The rows of a bare matrix count from 0.
     """
-    return tuple(map(str, _read(Path(path), layout, header, decimal).labels))
+    return tuple(map(str, _read(Path(path), layout, header, decimal, ignore_case).labels))
 
 
 class _Contents(NamedTuple):
@@ -97,7 +114,13 @@ class _Contents(NamedTuple):
     listed: Adjacency | None = None  # 1 for each pair in an edge list, even if its weight is 0
 
 
-def _read(file: Path, layout: str | None, header: bool | None, decimal: str | None) -> _Contents:
+def _read(
+    file: Path,
+    layout: str | None,
+    header: bool | None,
+    decimal: str | None,
+    ignore_case: bool | None,
+) -> _Contents:
     if layout is not None:
         check_choice(layout, "layout", ("edges", "matrix"))
     if decimal is not None:
@@ -105,32 +128,25 @@ def _read(file: Path, layout: str | None, header: bool | None, decimal: str | No
     with naming(file):
         if file.suffix.lower() == ".npy":
             graph = Graph(open_npy(file))
-        else:
-            table = _without_row_numbers(read_table(file))
-            found = None if layout == "edges" else read_matrix(table, layout, decimal)
-            if found is None:
-                return _from_edges(read_edges(table, header=header, decimal=decimal))
-            graph = Graph(found[0], names=found[1])
+            return _Contents(graph, range(graph.n))
+        table = read_table(file)
+        if banner := find_banner(table):
+            graph = Graph(read_matrix_market(table, banner, decimal))
+            return _Contents(graph, range(1, graph.n + 1))
+        table = table.without_row_numbers()
+        if layout == "edges" or (found := read_matrix(table, layout, decimal)) is None:
+            edges = read_edges(table, header=header, decimal=decimal, ignore_case=ignore_case)
+            return _from_edges(*edges)
+        graph = Graph(found[0], names=found[1])
     return _Contents(graph, graph.names or range(graph.n))
 
 
-def _without_row_numbers(table: Table) -> Table:
-    """Drop the index that pandas and R write under an empty corner, and its twin in the header."""
-    for index in range(min(len(table) - 1, MAX_HEADINGS)):
-        corner, *headings = table.row(index)
-        if corner == "" and counts_up(list(table.below(index + 1).column(0))):
-            return table.below(index + counts_up(headings)).without_first_column()
-    return table
-
-
-def _from_edges(edges: Edges) -> _Contents:
-    ones = np.ones(edges.ends.shape[1])
-    listed = sparse.csr_array((ones, edges.ends), (edges.n, edges.n)).sign()
-    matrix = listed
-    if edges.weights is not None:
-        matrix = sparse.csr_array((edges.weights, edges.ends), listed.shape)
-    labels = edges.names or range(edges.first, edges.first + edges.n)
-    return _Contents(Graph(matrix, names=edges.names), labels, listed)
+def _from_edges(nodes: Nodes, weights: np.ndarray | None) -> _Contents:
+    ones = np.ones(nodes.ends.shape[1])
+    listed = sparse.csr_array((ones, nodes.ends), (nodes.n, nodes.n)).sign()
+    matrix = listed if weights is None else sparse.csr_array((weights, nodes.ends), listed.shape)
+    labels = nodes.names or range(nodes.first, nodes.first + nodes.n)
+    return _Contents(Graph(matrix, names=nodes.names), labels, listed)
 
 
 def _two_way(graph: Graph) -> Graph:

@@ -8,45 +8,56 @@ import numpy as np
 import pandas as pd
 
 from spinnet._checks import check_choice
-from spinnet.io._dates import CLOCK, SPACED, ZONE, looks_like_date, to_dates
+from spinnet.io._dates import CLOCK, ZONE, join_dates, looks_like_date, to_dates
 from spinnet.io._files import naming
-from spinnet.io._numbers import is_number, to_numbers
-from spinnet.io._tables import Table, excerpt, read_table
+from spinnet.io._numbers import is_number, plain_numbers, to_numbers
+from spinnet.io._tables import MAX_HEADINGS, Table, excerpt
+from spinnet.io._text import read_table
 
 _GAP = re.compile(r"[-–—.?]*|#?N/?A|N\.A\.|NAN|NULL|NONE|#[A-Z/0]+[!?]", re.IGNORECASE)
-_CURRENCY = re.compile(r"\s*[$€£¥]\s*")
+_CURRENCY = re.compile(r"[$€£¥]\s*")
+_NEGATIVE = re.compile(r"\([\d.,]+\)|[\d.,]+-")  # as accountants write it
 _TIME = re.compile(rf"{CLOCK}(?:{ZONE})?", re.IGNORECASE)
 _SUFFIXES = {"%": 0.01, "K": 1e3, "M": 1e6, "B": 1e9}
 
 
 def read_series(
-    path: str | PathLike[str], *, dayfirst: bool | None = None, decimal: str | None = None
+    path: str | PathLike[str],
+    *,
+    dayfirst: bool | None = None,
+    yearfirst: bool | None = None,
+    decimal: str | None = None,
 ) -> pd.DataFrame:
     """The numeric columns of a text table, indexed by its dates, oldest first.
 
     Gaps are NaN, "298.25M" is 298,250,000 and "0.7%" is 0.007. Columns of text are left out.
-    `dayfirst` settles 01/02/2024 and `decimal` settles 1,234, where the file itself does not.
+    `dayfirst` settles 01/02/2024, `yearfirst` 24-01-15 and `decimal` 1,234, where the file itself
+    does not.
     """
     if decimal is not None:
-        check_choice(decimal, "decimal", ".,")
+        check_choice(decimal, "decimal", (".", ","))
     path = Path(path)
     with naming(path):
-        whole = read_table(path, SPACED)
+        whole = read_table(path, join_dates).without_row_numbers()
         place, first = _find_dates(whole)
         table = whole.below(first)
         stamps, taken = table.column(place), [place]
         if all(map(_TIME.fullmatch, table.column(place + 1))):
             stamps, taken = stamps + " " + table.column(place + 1), [place, place + 1]
-        dates = to_dates(stamps, dayfirst).rename("date")
-        table.refuse(dates.isna(), "has no date, or one that is not spelt like the others")
+        dates = to_dates(stamps, dayfirst, yearfirst).rename("date")
+        hinted = dayfirst is not None or yearfirst is not None
+        like = "the others" + hinted * " and as the option for dates says"
+        table.refuse(dates.isna(), f"has no date, or one that is not spelt like {like}")
 
         names = _find_names(whole, first, taken)
         table.refuse(table.widths > len(names), f"has more than the {len(names)} named values")
         columns = {name: table.column(k) for k, name in enumerate(names) if k not in taken}
         frame = pd.DataFrame(_numeric(table, columns, decimal), dates)
-        copies = frame.reset_index(drop=True).assign(**{"": dates}).duplicated().to_numpy()
-        table.refuse(dates.duplicated() & ~copies, "repeats a date, with other values")
-        return frame[~copies].sort_index()
+        if dates.has_duplicates:
+            copies = frame.reset_index(drop=True).assign(**{"": dates}).duplicated().to_numpy()
+            table.refuse(dates.duplicated() & ~copies, "repeats a date, with other values")
+            frame = frame[~copies]
+        return frame.sort_index()
 
 
 def _find_dates(table: Table) -> tuple[int, int]:
@@ -58,11 +69,20 @@ def _find_dates(table: Table) -> tuple[int, int]:
             if 2 * sum(looks_like_date(cell, or_number=or_number) for cell in cells) < len(sample):
                 continue
             for first, cell in enumerate(table.column(place)):
-                if looks_like_date(cell, or_number=or_number):
+                if looks_like_date(cell, or_number=or_number) and not _is_title(
+                    table, first, place
+                ):
                     while first and _is_data(table, first - 1, place):
                         first -= 1
                     return place, first
     raise ValueError("it has no column of dates; write them as 1987-10-19, beside the numbers")
+
+
+def _is_title(table: Table, index: int, place: int) -> bool:
+    """Whether a row with a date holds no other digit, and stands over a header."""
+    row, below = table.row(index), table.only(slice(index + 1, index + 2)).column(place)
+    alone = not re.search(r"\d", "".join(row[:place] + row[place + 1 :]))
+    return alone and any(not looks_like_date(cell, or_number=True) for cell in below)
 
 
 def _is_data(table: Table, index: int, place: int) -> bool:
@@ -77,25 +97,53 @@ def _is_data(table: Table, index: int, place: int) -> bool:
 def _find_names(table: Table, first: int, taken: list[int]) -> list[str]:
     """A distinct name for each column, from the fullest row above the data."""
     data = table.below(first)
-    rows = [table.row(k) for k in reversed(range(first))]
-    header = max(rows, key=lambda row: len(set(row)), default=[])
-    if table.delimiter is None and len(taken) > 1 and len(header) == data.usual_width() - 1:
-        header.insert(taken[1], "")  # one name over a date and its time
+    width = int(data.widths.max())
+    rows = [table.row(k) for k in reversed(range(first)[-MAX_HEADINGS:])]
+    if table.delimiter is None:  # more words than columns are a title, or names with spaces
+        timed = len(taken) > 1  # one name may stand over a date and its time
+        rows = [row for row in rows if len(row) <= width]
+        for row in rows:
+            if timed and len(row) == width - 1:
+                row.insert(taken[1], "")
+    header = max(rows, key=lambda row: min(len(set(row)), width), default=[])
     if len(header) < 2:  # a title at most
         header = [""] * data.usual_width()
-    names: list[str] = []
-    for k, name in enumerate(header, 1):
-        names.append(f"{name} {k}" if name in names else name or f"column {k}")
-    return names
+    names: dict[str, None] = {}
+    for k, heading in enumerate(header, 1):
+        name = heading or f"column {k}"
+        while name in names:
+            name += f" {k}"
+        names[name] = None
+    return list(names)
 
 
 def _numeric(
     table: Table, columns: dict[str, np.ndarray], decimal: str | None
 ) -> dict[str, np.ndarray]:
-    """The columns that hold mostly numbers, all under one decimal mark."""
+    """The columns that hold mostly numbers, or only gaps, all under one decimal mark."""
+    found = {}
+    for name, cells in columns.items():
+        filled = np.where(cells == "", "nan", cells)
+        plain = plain_numbers(filled, decimal, continental=table.delimiter == ";")
+        if plain is not None and not np.isinf(plain).any():
+            found[name] = plain
+    others = {name: cells for name, cells in columns.items() if name not in found}
+    if any("," in "".join(cells) for cells in others.values()):  # it may be the decimal mark
+        found, others = {}, columns
+    found |= _spelt_out(table, others, decimal)
+    if all(np.isnan(values).all() for values in found.values()):
+        raise ValueError("it has no column of numbers beside its dates; check that it is whole")
+    return {name: found[name] for name in columns if name in found}
+
+
+def _spelt_out(
+    table: Table, columns: dict[str, np.ndarray], decimal: str | None
+) -> dict[str, np.ndarray]:
+    """As `_numeric`, for columns with gaps, separators, currencies and suffixes."""
     codes, spellings = pd.factorize(np.array(list(columns.values()), object).ravel())
     gaps = np.array([bool(_GAP.fullmatch(cell)) for cell in spellings], bool)
-    bare = [_CURRENCY.sub("", cell) for cell in spellings]
+    bare = [_CURRENCY.sub("", cell).strip() for cell in spellings]
+    bare = [f"-{cell.strip('(-)')}" if _NEGATIVE.fullmatch(cell) else cell for cell in bare]
     factors = np.array([_SUFFIXES.get(cell[-1:].upper(), 1) for cell in bare])
     digits = np.array(
         [c if f == 1 else c[:-1].strip() for c, f in zip(bare, factors, strict=True)], object
@@ -103,15 +151,14 @@ def _numeric(
     numeric = np.array([is_number(cell) for cell in digits], bool)
     values = np.full(len(digits), np.nan)
     values[numeric] = to_numbers(digits[numeric], decimal, continental=table.delimiter == ";")
-    values *= factors
+    with np.errstate(over="ignore"):
+        values *= factors
 
     found = {}
     for name, cells in zip(columns, codes.reshape(len(columns), len(table)), strict=True):
-        if numeric[cells].any() and 2 * numeric[cells].sum() >= (~gaps[cells]).sum():
-            bad = np.isnan(values[cells]) & ~gaps[cells]
+        if 2 * numeric[cells].sum() >= (~gaps[cells]).sum():
+            bad = ~np.isfinite(values[cells]) & ~gaps[cells]
             culprit = excerpt(spellings[cells[bad.argmax()]])
             table.refuse(bad, f"has {culprit} where a number belongs, under {excerpt(name)}")
             found[name] = values[cells]
-    if not found:
-        raise ValueError("it has no column of numbers beside its dates")
     return found

@@ -39,7 +39,9 @@ def read_spins(
         if suffix in _ARCHIVES:
             array = _arrays.choose(_ARCHIVES[suffix](path), variable)
         elif variable is not None:
-            raise ValueError("only .npz and .mat files have variables; leave variable= out")
+            raise ValueError(
+                "only .npz and .mat files have variables; leave variable= (--variable) out"
+            )
         else:
             array = open_npy(path) if suffix == ".npy" else read_rows(path)[0]
         if check_numbers(array, "its content").ndim < 2 or not array.size:

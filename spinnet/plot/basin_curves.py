@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 
 from spinnet._checks import check_choice
 from spinnet.basins import Profile
-from spinnet.plot.canvas import LOAD, axes_or_new, check_result, draw_points, styles
+from spinnet.plot.canvas import LOAD, as_label, axes_or_new, check_result, draw_points, styles
 from spinnet.studies.scanning import mean_and_error
 
 _MODULARITY = {
@@ -74,7 +74,7 @@ def profile(
         if show == "overlap":
             y, error = each.final_overlap, each.final_overlap_error
         order = each.cue_overlap.argsort()
-        ax.errorbar(each.cue_overlap[order], y[order], error[order], label=label, **style)
+        ax.errorbar(each.cue_overlap[order], y[order], error[order], label=as_label(label), **style)
     ax.set(xlabel="overlap of the cue $m_0$", ylabel=ylabel)
     if any(named):
         ax.legend()

@@ -32,6 +32,12 @@ def styles() -> Iterator[dict[str, Any]]:
         yield {"color": colour, "marker": marker, "markersize": 4, "capsize": 2, "linewidth": 1}
 
 
+def as_label(name: object) -> str:
+    """A name that a legend shows as it is: never as a formula, and even if it starts with _."""
+    text = str(name).replace("$", r"\$")
+    return f"\N{ZERO WIDTH SPACE}{text}" if text.startswith("_") else text
+
+
 def check_result(result: object, study: str, *variables: str) -> xr.Dataset:
     if not isinstance(result, xr.Dataset) or any(name not in result for name in variables):
         raise ValueError(
@@ -98,7 +104,7 @@ def _cell_edges(centres: np.ndarray) -> np.ndarray:
 
 def _describe(name: str, value: Any) -> str:
     if isinstance(value, str):
-        return value.replace("$", r"\$")
+        return as_label(value)
     return f"{_SYMBOLS.get(name, name)} = {value:g}"
 
 

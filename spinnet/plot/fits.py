@@ -1,6 +1,7 @@
 """Maximum-entropy fits against their data."""
 
 from collections.abc import Mapping
+from itertools import cycle
 from textwrap import fill
 
 import numpy as np
@@ -13,7 +14,7 @@ from spinnet._checks import check_choice
 from spinnet._seeds import Seed
 from spinnet.maxent import Comparison, Fit
 from spinnet.maxent.units import pairwise_part
-from spinnet.plot.canvas import COLOURS, TEMPERATURE, axes_or_new, styles
+from spinnet.plot.canvas import COLOURS, TEMPERATURE, as_label, axes_or_new, styles
 
 SHEET_SIZE = (13.0, 6.8)
 _MOMENTS = {
@@ -58,7 +59,7 @@ def moments(models: Models, ax: Axes | None = None, *, kind: str = "pairs") -> A
         data, model, error = (values[:: 1 + len(values) // _MOST_POINTS] for values in match)
         if np.isfinite(data).any():
             style.update(markersize=4 if len(data) < 200 else 2, capsize=0, alpha=0.6)
-            ax.errorbar(data, model, error, linestyle="", label=name, **style)
+            ax.errorbar(data, model, error, linestyle="", label=as_label(name), **style)
     middle = sum(ax.get_xlim()) / 2
     ax.axline((middle, middle), slope=1, color="black", linewidth=0.6)
     ax.locator_params(nbins=4)
@@ -76,10 +77,10 @@ def activity(models: Models, ax: Axes | None = None) -> Axes:
     error = np.sqrt(seen[shown] * (1 - seen[shown]) / first.samples)
     ax.errorbar(K[shown], seen[shown], error, fmt="k.", label="data", zorder=3, linewidth=0.8)
     floor = max(0.1 / first.samples, 1e-9)
-    for (name, comparison), colour in zip(named.items(), COLOURS, strict=False):
+    for (name, comparison), colour in zip(named.items(), cycle(COLOURS), strict=False):
         _, model, error = comparison.activity
         shown = np.where(model > floor, model, np.nan)
-        ax.plot(K, shown, color=colour, label=name)
+        ax.plot(K, shown, color=colour, label=as_label(name))
         ax.fill_between(K, shown - error, shown + error, color=colour, alpha=0.3, linewidth=0)
     ax.set(xlabel="active units $K$", ylabel="$P(K)$", yscale="log")
     ax.set_ylim(bottom=max(floor, ax.get_ylim()[0]))
