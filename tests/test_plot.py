@@ -1,7 +1,12 @@
 from functools import partial
+from io import StringIO
+from xml.etree import ElementTree
 
 import numpy as np
+import pandas as pd
 import pytest
+import xarray as xr
+from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 import spinnet as sn
@@ -62,6 +67,60 @@ def test_modularity_has_a_curve_for_each_p_and_marks_the_critical_ratio(ax):
     assert [curve.get_label() for curve in ax.containers] == ["$p$ = 3", "$p$ = 1"]
     assert ax.lines[-1].get_xdata()[0] == 31 / 32
     assert len(sn.plot.modularity(result.sel(p=1), ax).containers) == 3
+
+
+NAMES = ["$x$", "a$b", r"$\oops$", r"a\$b", "_hidden", "007", "1e5", "NA", "=SUM(A1)", "Ωμέγα"]
+
+
+def drawn_words(ax):
+    """What a reader sees as plain text. A formula is drawn a glyph at a time, so it is not here."""
+    with rc_context({"svg.fonttype": "none"}):
+        ax.figure.savefig(svg := StringIO(), format="svg")
+    texts = ElementTree.fromstring(svg.getvalue()).findall(".//{*}text")
+    return {(text.text or "").strip("\N{ZERO WIDTH SPACE}") for text in texts}
+
+
+def named_profiles(ax):
+    profile = sn.basins.profile(sn.Hopfield(sn.random_patterns(1, 20, seed=1)), [1], 2, seed=1)
+    sn.plot.profile(dict.fromkeys(NAMES, profile), ax)
+
+
+def named_fits(plot, ax):
+    comparison = sn.maxent.compare(sn.maxent.fit(sn.random_patterns(50, 3, seed=1)))
+    plot(dict.fromkeys(NAMES, comparison), ax)
+
+
+def named_rules(ax):
+    radius = ("rule", "alpha", "sample"), np.ones((len(NAMES), 1, 2))
+    sn.plot.basins(xr.Dataset({"radius": radius}, {"rule": NAMES, "alpha": [0.1]}), ax)
+
+
+def named_spins(ax):
+    model = sn.Ising(1 - np.eye(len(NAMES)))
+    sn.plot.camps(model, sn.frustration.balance(model), ax, names=NAMES)
+
+
+def named_patterns(ax):
+    result = sn.studies.recall(sn.random_patterns(len(NAMES), 100, seed=1), seed=1)
+    sn.plot.recall(result.assign_coords(name=("pattern", NAMES)), ax)
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        *(named_profiles, named_rules, named_spins, named_patterns),
+        *(partial(named_fits, plot) for plot in (sn.plot.moments, sn.plot.activity)),
+    ],
+)
+def test_names_are_drawn_as_they_are(draw):
+    draw(ax := Figure().subplots())
+    assert drawn_words(ax) >= set(NAMES)
+
+
+def test_the_columns_of_a_series_are_drawn_as_they_are():
+    values = np.random.default_rng(0).uniform(1, 2, (200, len(NAMES)))
+    result = sn.studies.novelty(pd.DataFrame(values, pd.date_range("2000", periods=200), NAMES))
+    assert ", ".join(NAMES) in drawn_words(sn.plot.novelty(result, Figure().subplots()))
 
 
 def test_the_wrong_result_is_named(phases):

@@ -1,21 +1,18 @@
-"""Edge lists: where the data start, which columns matter, and what the weights are."""
+"""Edge lists: where the data start, and which columns hold the nodes."""
 
 import re
 
 import numpy as np
-import pandas as pd
 
 from spinnet.io._nodes import WHOLE, Nodes, check_node_count, read_nodes
-from spinnet.io._numbers import counts_up, is_float, is_number, to_number
+from spinnet.io._numbers import counts_up, is_number, to_number
 from spinnet.io._tables import MAX_HEADINGS, Table, excerpt
+from spinnet.io._weights import read_weights
 
 _SOURCE = r"source|src|from|pre(synaptic)?|sender|origin|i|u|(node|vertex|neuron)[1ai]"
 _TARGET = r"target|tgt|dst|to|post(synaptic)?|receiver|dest(ination)?|j|v|(node|vertex|neuron)[2bj]"
-_WEIGHTS = [re.compile(".*weight.*"), re.compile("w|wij|j|jij|coupling|strength|sign|rating|value")]
-_NO_WEIGHT = re.compile(r".*(time|date|year).*|id|type|label")
 _ENDS = [re.compile(f"({end})(node)?(id|name)?") for end in (_SOURCE, _TARGET)]
-_SIGNS = {"+": "1", "-": "-1", "−": "-1"}
-_AMOUNT = re.compile(r"\W*\d[\d.,]*\W*|#?N/?A", re.IGNORECASE)  # "$5", "(5)": no label
+_SAMPLE = 10_000  # rows that show whether "from" and "to" are nodes
 
 
 def read_edges(
@@ -36,8 +33,7 @@ def read_edges(
     elif headings:
         table.refuse(table.widths > len(headings), "has more cells than the header")
     nodes = read_nodes(table, ends, stated, ignore_case)
-    column = _weight_column(table, headings or [], ends)
-    return nodes, None if column is None else _weights(table, column, decimal, bool(headings))
+    return nodes, read_weights(table, _keys(headings or []), ends, decimal)
 
 
 def find_header(table: Table) -> int | None:
@@ -47,7 +43,7 @@ def find_header(table: Table) -> int | None:
         if not (columns := _end_columns(row)):
             continue
         if max(len(row[k]) for k in columns) > 1:
-            if not _recur(table.below(index), columns):
+            if not _recur(table.only(slice(index, _SAMPLE)), columns):
                 return index
         elif not any(_is_edge(table.below(k), len(row)) for k in range(index + 1)):
             return index  # "u v" is a header only where nothing shows that letters are nodes
@@ -164,38 +160,3 @@ def _doubt(table: Table) -> ValueError:
         f"line {table.lines[0]} ({excerpt(' '.join(table.row(0)))}) may be a header or an edge; "
         "pass header=True (--header) or header=False (--no-header)"
     )
-
-
-def _weight_column(table: Table, headings: list[str], ends: tuple[int, int]) -> int | None:
-    """The column headed as the weight, or else the first after the nodes that holds amounts."""
-    others = {k: key for k, key in enumerate(_keys(headings)) if k not in ends}
-    named = (k for weight in _WEIGHTS for k, key in others.items() if weight.fullmatch(key))
-    if (column := next(named, None)) is not None:
-        return column
-    for k in range(max(ends) + 1, max(len(headings), max(ends) + 2)):
-        if not _NO_WEIGHT.fullmatch(others.get(k, "")) and _holds_amounts(table, k):
-            return k
-    return None
-
-
-def _holds_amounts(table: Table, column: int) -> bool:
-    cells = table.column(column)
-    if cells[0].startswith("{'"):
-        raise ValueError("it holds networkx dictionaries; save it with write_weighted_edgelist")
-    return is_float(cells[0]) or any(
-        is_float(cell) or cell in _SIGNS or _AMOUNT.fullmatch(cell) for cell in pd.unique(cells)
-    )
-
-
-def _weights(table: Table, column: int, decimal: str | None, headed: bool) -> np.ndarray:
-    cells = table.column(column)
-    if cells[0] in _SIGNS and set(cells) <= _SIGNS.keys():
-        cells = np.array([_SIGNS[cell] for cell in cells], object)
-    weights = table.numbers(cells[:, None], decimal)[:, 0]
-    if (
-        table.delimiter == ","
-        and not headed
-        and any(map(is_number, table.column(column + 1)[table.widths > column + 1]))
-    ):
-        table.grid()  # a comma inside a number, or a cut, would change a row's width
-    return weights

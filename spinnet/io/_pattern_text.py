@@ -71,13 +71,14 @@ def _is_run(cell: str) -> bool:
 
 def _read_runs(table: Table) -> tuple[Table, np.ndarray]:
     """The rows below any titles, and their characters (rows, width)."""
-    width = int(np.bincount(list(map(len, table.column(0)))).argmax())
     while len(table) > 1 and not (table.widths[0] == 1 and _is_run(table.row(0)[0])):
-        if not _is_heading(table.row(0), max(width, 2)):
+        if not _is_heading(table.row(0), max(len(table.row(-1)[0]), 2)):
             break
         table = table.below(1)
     runs = table.column(0)
-    uneven = (table.widths > 1) | (np.fromiter(map(len, runs), int) != width)
+    lengths = np.fromiter(map(len, runs), int)
+    width = max(int(np.bincount(lengths).argmax()), 1)
+    uneven = (table.widths > 1) | (lengths != width)
     table.refuse(uneven, f"does not have {width} values as the others do")
     return table, runs.astype(f"U{width}").view("U1").reshape(-1, width)
 
@@ -91,7 +92,7 @@ def _read_cells(table: Table) -> tuple[Table, np.ndarray, list[str] | None]:
     if table.delimiter and len(header) > width:
         top.refuse(np.array([True]), f"names {len(header)} columns, but only {width} hold values")
     if width > 1 and _is_index(labels := list(grid[:, 0]), header, grid[0, 1:]):
-        return table, grid[:, 1:], None if counts_up(labels) or not all(labels) else labels
+        return table, grid[:, 1:], None if counts_up(labels) else labels
     return table, grid, None
 
 

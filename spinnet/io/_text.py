@@ -18,6 +18,7 @@ _QUOTED = re.compile(r'"[^"]*"')
 _PADDING_TABS = re.compile(r"(?<!\t)\t++(?=[,;])|(?<=[,;])\t+")
 _DECIMAL_COMMA = re.compile(r"(?<!\S)([-+]?[\d.]+),(\d+(?:[.eE][-+]?\d+)?)(?!\S)")
 _ONLY_NUMBERS = re.compile(r"[-+.\deE \t]*")
+_SPACED_CELLS = re.compile(r"\S +\S")
 _DECIMALS = re.compile(r"[-+]?\d*(?:[.,](\d*(?:[eE][-+]?\d*)?))?")
 _SAMPLE = 100  # rows
 _BEYOND_CHANCE = 30  # so many numbers in a row hardly have the same decimals by accident
@@ -73,14 +74,15 @@ def _find_delimiter(lines: list[str]) -> str | None:
     sample = [_PADDING_TABS.sub("", _QUOTED.sub("x", line)) for line in last]
     # In "1,0 0,5" the commas are decimal marks; in "1,0" alone, the comma is all that separates.
     sample = [_DECIMAL_COMMA.sub(r"\1.\2", line) if line.split()[1:] else line for line in sample]
+    shares = {mark: np.mean([mark in line.strip() for line in sample]) for mark in "\t;,"}
+    best = max(shares, key=shares.__getitem__)
     if len({len(line.split()) for line in sample}) == 1:
         numeric = [line for line in [lines[0], *sample] if _ONLY_NUMBERS.fullmatch(line)]
-        if len(numeric) >= len(sample) and any(" " in line.strip() for line in numeric):
+        if len(numeric) >= len(sample) and any(map(_SPACED_CELLS.search, numeric)):
             return None  # numbers hold no spaces, so tabs and spaces may be mixed
-    for delimiter in "\t;,":
-        if 2 * sum(delimiter in line.strip() for line in sample) >= len(sample):
-            return delimiter
-    return None
+        if shares[best] < 1 and sample[0].split()[1:]:
+            return None  # the mark is part of a name
+    return best if shares[best] >= 0.5 else None
 
 
 def _split(
@@ -96,12 +98,14 @@ def _split(
             cells += row
             widths.append(len(row))
     elif delimiter:
-        widths = [line.count(delimiter) + 1 for line in lines]
+        widths = [count + 1 for count in map(str.count, lines, repeat(delimiter))]
         cells = text.split(delimiter)
     else:
         widths = [len(line.split()) for line in lines]
         cells = text.split()
-    return np.fromiter(map(str.strip, cells), object, len(cells)), np.array(widths)
+    padded = not text.isascii() or any(space in text for space in " \t\v\f" if space != delimiter)
+    stripped = map(str.strip, cells) if padded else cells
+    return np.fromiter(stripped, object, len(cells)), np.array(widths)
 
 
 def _split_quoted(line: str, delimiter: str | None, number: int) -> list[str]:

@@ -65,7 +65,8 @@ def read_patterns(
         reference = index if spins.ndim > parts[reference].ndim else reference
         stem = Path(file.name.removesuffix(".gz")).stem
         numbered = [f"{stem} {k + 1}" for k in range(len(spins))]
-        names += labels or (numbered if len(spins) > 1 else [stem])
+        defaults = numbered if len(spins) > 1 else [stem]
+        names += [label or own for label, own in zip(labels or defaults, defaults, strict=True)]
     patterns = np.concatenate([part.reshape(len(part), -1) for part in parts], dtype=np.float32)
     size = parts[reference].shape[1:]
     return PatternSet(patterns, size if len(size) == 2 else None, tuple(names))
@@ -98,8 +99,10 @@ def _is_image(path: Path) -> bool:
 
 def _read_file(path: Path, shape: Shape | None) -> tuple[np.ndarray, list[str] | None]:
     """Spins (p, n) or (p, height, width), and their names if the file gives any."""
-    with path.open("rb") as file:
-        magic = file.read(3)
+    magic = b""
+    if path.is_file():  # a look into a pipe would swallow its first rows
+        with path.open("rb") as file:
+            magic = file.read(3)
     names, zipped = None, magic.startswith(_pictures.GZIP_MAGIC)
     if _is_image(path):
         array = _pictures.read_image(path, shape)

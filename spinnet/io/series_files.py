@@ -91,6 +91,8 @@ def _is_data(table: Table, index: int, place: int) -> bool:
     under_header = table.widths[:index].max(initial=0) >= len(row)
     stamp, others = "".join(row[place : place + 1]), row[:place] + row[place + 1 :]
     numbers = sum(is_number(_CURRENCY.sub("", cell)) for cell in others)
+    if stamp.lower() in ("date", "day", "time"):  # over columns whose names are numbers
+        return False
     return 2 * numbers >= max(len(others), 1) and (under_header or stamp[:1].isdigit())
 
 
@@ -143,7 +145,8 @@ def _spelt_out(
     codes, spellings = pd.factorize(np.array(list(columns.values()), object).ravel())
     gaps = np.array([bool(_GAP.fullmatch(cell)) for cell in spellings], bool)
     bare = [_CURRENCY.sub("", cell).strip() for cell in spellings]
-    bare = [f"-{cell.strip('(-)')}" if _NEGATIVE.fullmatch(cell) else cell for cell in bare]
+    if not any(cell[:1] == "-" and is_number(cell) for cell in bare):
+        bare = [f"-{cell.strip('(-)')}" if _NEGATIVE.fullmatch(cell) else cell for cell in bare]
     factors = np.array([_SUFFIXES.get(cell[-1:].upper(), 1) for cell in bare])
     digits = np.array(
         [c if f == 1 else c[:-1].strip() for c, f in zip(bare, factors, strict=True)], object

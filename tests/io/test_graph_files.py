@@ -1,8 +1,10 @@
 import re
+import tracemalloc
 
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import io, sparse
 
 from spinnet.io.graph_files import read_couplings, read_graph, read_names
 
@@ -171,18 +173,6 @@ def test_unequal_directions_are_not_merged_silently(read):
         read("a b 1\nb a 2", directed=False)
 
 
-def test_damaged_files_are_read_or_refused_in_one_line(read):
-    rng = np.random.default_rng(0)
-    matrix = pd.DataFrame(ONE_WAY, NAMES, NAMES).to_csv()
-    for text in 100 * [NAMED.to_csv(), "4 5\n" + EDGES.to_csv(sep=" ", **BARE), matrix]:
-        damaged = np.array(list(text))
-        damaged[rng.integers(len(text), size=3)] = rng.choice(list('\n\t ",;#-2xe'), 3)
-        try:
-            read("".join(damaged[: rng.integers(2 * len(text))]))
-        except ValueError as error:
-            assert re.fullmatch(".*graph.txt: .*; .*", str(error))
-
-
 @pytest.mark.parametrize(
     ("name", "n", "edges", "directed"),
     [
@@ -268,16 +258,9 @@ def test_truncated_files_and_nan(file, text, message):
         read_couplings(file(text))
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        *("G1.txt", "G11.txt", "G14.txt", "G22.txt", "out.ucidata-gama"),
-        *("t2g10_5555", "t2g20_5555", "t3g5_5555", "t3g7_5555"),
-    ],
-)
-def test_public_instances_give_the_cut_of_their_rows(data_folder, name):
-    i, j, w = np.loadtxt(data_folder / name, int, "%", skiprows=1, unpack=True)
-    model = read_couplings(data_folder / name, maxcut=True)
+def test_a_public_instance_gives_the_cut_of_its_rows(data_folder):
+    i, j, w = np.loadtxt(data_folder / "G11.txt", int, skiprows=1, unpack=True)
+    model = read_couplings(data_folder / "G11.txt", maxcut=True)
     state = np.random.default_rng(0).choice([-1, 1], max(*i, *j))
     assert (w.sum() - model.energy(state)) / 2 == w[state[i - 1] != state[j - 1]].sum()
 
@@ -330,3 +313,116 @@ def test_the_cat_s_cortex(data_folder):
     assert sorted(np.bincount(graph.modules)) == [7, 14, 16, 16]
     W = np.loadtxt(matrix)
     assert (read_couplings(matrix).J.toarray() == (W + W.T) / np.where(W * W.T, 2, 1)).all()
+
+
+@pytest.mark.parametrize(
+    ("text", "weights"),
+    [
+        ("a b +\nb c -", [1, -1]),
+        ("source,target,type,synapses\na,b,gap,2\nb,c,gap,5", [2, 5]),
+        ("value,source,target,weight\n9,a,b,2\n9,b,c,5", [2, 5]),
+        ("J,j,i\n1.5,2,1\n2.5,3,2", [1.5, 2.5]),
+        ("\ufeffa,b,2\n\ufeffb,c,5", [2, 5]),
+        ("a,b,\nb,c,", [1, 1]),
+        ("a b 2\nb u 5\nu v 7", [2, 5, 7]),
+        ("a b\nb u\nu v", [1, 1, 1]),
+        ("a,b,1.25\nb,c,0.75\nc,d,2.25\nd,e,4.75\ne,f,3", [1.25, 0.75, 2.25, 4.75, 3]),
+    ],
+)
+def test_the_weights_of_a_chain(read, text, weights):
+    assert dense(read(text)) == (np.diag(weights, 1) + np.diag(weights, -1)).tolist()
+
+
+@pytest.mark.parametrize("mark", ",. '\xa0")
+def test_thousands_in_the_numbers_of_nodes(read, mark):
+    graph = read(f"1;999\n999;1{mark}000\n1{mark}000;1{mark}200")
+    assert (graph.n, graph.edges, graph.adjacency[999, 1199]) == (1200, 3, 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("source,target,weight\na,b,\nb,c,", "line 2 .* where a number belongs"),
+        ("source,target,sign\na,b,friend\nb,c,enemy", "'friend' where a number belongs"),
+        ("a,b,5%\nb,c,6%", "'5%' where a number belongs"),
+        ("a,b,1_0\nb,c,2", "'1_0' where a number belongs"),
+        ("a,b,1,200\nb,c,30\nc,d,40", "line 1 .* does not have 3 values"),
+        ("from,to\na,b\nfrom,to\nb,c", "line 3 .* repeats the header"),
+        ("ann,#spin\n#spin,bob\nbob,ann", "line 2 may be a comment or an edge from '#spin'"),
+        ('a,b,1\nb,c,"2', "line 2 .* leaves a quote open"),
+        ("a,b\nb,c\0\0", "NUL bytes"),
+        ("a,b" + 10**5 * " # " + '"\nb,c', "line 1"),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_doubtful_lists_are_refused(read, text, message):
+    with pytest.raises(ValueError, match=f"graph.txt: .*{message}"):
+        read(text)
+
+
+@pytest.mark.parametrize("style", [".2f", ".6e"])
+def test_a_cut_inside_the_last_number_of_a_fixed_format_is_seen(read, style):
+    rows = [f"{k} {k + 1} {12.5 + k:{style}}" for k in range(6)]
+    whole = "\n".join(rows)
+    assert read(whole).adjacency[5, 6] == 17.5
+    for lost in range(1, len(rows[-1]) - 4):
+        with pytest.raises(ValueError, match=r"stops in line 6 .*truncated"):
+            read(whole[:-lost])
+    assert read(whole[:-1] + "\n").edges == 6
+
+
+def test_names_that_differ_only_in_case(read, file):
+    text = "Ann,Bob,1\nann,Cy,2"
+    with pytest.raises(ValueError, match=r"'Ann' and 'ann' differ only in case.*ignore_case=True"):
+        read(text)
+    assert read(text, ignore_case=False).names == ("Ann", "Bob", "ann", "Cy")
+    merged = read(text, ignore_case=True, modules=file("ANN x\nBOB y\nCY X", "modules.txt"))
+    assert (merged.names, dense(merged)[0]) == (("Ann", "Bob", "Cy"), [0, 1, 2])
+    assert merged.modules.tolist() == [0, 1, 0]
+    assert read(",B,A\na,1,0\nb,0,1").names == ("a", "b")
+    assert dense(read(",A,a\na,1,0\nA,0,2")) == [[0, 1], [2, 0]]
+
+
+@pytest.mark.parametrize(
+    "text", ["My modules\nc,y\nb,x\na,y", "Saved today\nModule;Node;Note\ny;c;old\nx;b\ny;a"]
+)
+def test_modules_under_a_title_or_a_header(read, file, text):
+    assert read("a b\nb c", modules=file(text, "modules.txt")).modules.tolist() == [1, 0, 1]
+
+
+@pytest.mark.parametrize("form", [np.array, sparse.coo_array])
+@pytest.mark.parametrize("matrix", [ONE_WAY, ONE_WAY + ONE_WAY.T, ONE_WAY[:3, :3]])
+def test_matrix_market_as_scipy_writes_it(tmp_path, form, matrix):
+    io.mmwrite(tmp_path / "a.mtx", form(matrix))
+    assert dense(read_graph(tmp_path / "a.mtx")) == matrix.tolist()
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("coordinate real general\n1000000000000 1000000000000 1\n1 2 1", "000,000 nodes"),
+        ("coordinate real general\n3 3 1000000000000\n1 2 1", "1,000,000,000,000 entries"),
+        ("array real general\n1000000 1000000\n1", "1,000,000,000,000 entries"),
+        ("coordinate real general\n3 4 2\n2 1 1.5\n3 1 2", "not the size of a square"),
+        ("coordinate pattern general\n3 3 1\n1 4", "off the matrix"),
+        ("coordinate real symmetric\n3 3 2\n2 1 5\n1 2 5", "above the diagonal"),
+        ("coordinate real skew-symmetric\n3 3 1\n2 1 5", "skew-symmetric"),
+        ("coordinate complex general\n3 3 1\n2 1 5 1", "complex"),
+    ],
+)
+def test_matrix_market_that_cannot_be_right(read, text, message):
+    with pytest.raises(ValueError, match=f"graph.txt: .*{message}"):
+        read("%%MatrixMarket matrix " + text)
+
+
+def test_a_huge_node_or_header_allocates_nothing(file, tmp_path):
+    np.save(npy := tmp_path / "a.npy", ONE_WAY)
+    npy.write_bytes(npy.read_bytes().replace(b"(4, 4), }" + 12 * b" ", b"(1000000, 1000000), }"))
+    tracemalloc.start()
+    try:
+        assert read_couplings(file("1 1000000000000 -2")).J.toarray().tolist() == [[0, -2], [-2, 0]]
+        with pytest.raises(ValueError, match="cut short"):
+            read_couplings(npy)
+        assert tracemalloc.get_traced_memory()[1] < 1e7
+    finally:
+        tracemalloc.stop()

@@ -1,7 +1,9 @@
 import gzip
 import io
+import os
 import re
 import struct
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -89,6 +91,25 @@ def test_text_reads_the_same_however_it_is_written(read, spelling):
 def test_index_columns(read):
     assert np.array_equal(read(FRAME[:2].to_csv()), ROWS[:2])  # the index looks like spins
     assert read(FRAME.set_axis(["a", "NA", "c", "d", "e"]).to_csv()).names[:2] == ("a", "NA")
+
+
+def test_names_that_look_like_numbers_or_spins_stay_names(read):
+    assert read("name,a,b\n007,1,0\n1e5,0,1").names == ("007", "1e5")
+    assert read("name,a,b\nx,1,0\n,0,1").names == ("x", "mine 2")
+    assert read("x,1,0\n007,0,1\nTrue,1,1").names == ("x", "007", "True")
+
+
+def test_a_single_run_under_a_title(read):
+    assert read("Run 7\n01101").patterns.tolist() == [[-1, 1, 1, -1, 1]]
+
+
+@pytest.mark.skipif(not Path("/dev/fd").exists(), reason="pipes have no paths here")
+def test_a_pipe_loses_no_rows():
+    reading, writing = os.pipe()
+    with os.fdopen(reading):
+        with os.fdopen(writing, "w") as pipe:
+            pipe.write(CLEAN)
+        assert np.array_equal(read_patterns(f"/dev/fd/{reading}"), ROWS)
 
 
 def test_a_single_column_is_one_pattern(read):

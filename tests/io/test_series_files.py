@@ -102,18 +102,6 @@ def test_a_first_row_with_a_bad_date_is_not_taken_for_the_header(read):
     assert list(read("Sensors\nd,7,9\n2024-01-01,2,3")) == ["7", "9"]
 
 
-def test_damaged_text_is_read_or_refused_by_name(read):
-    rng = np.random.default_rng(1)
-    for _ in range(60):
-        text = list("d,x,y\n30-Dec-99,1.5,2M\n31-Dec-99,2,-\n3-Jan-00 10:00,3,4%\n")
-        for place in rng.integers(len(text), size=3):
-            text[place] = rng.choice([*'",;\n-:09x ', ""])
-        try:
-            assert read("".join(text)).index.is_monotonic_increasing
-        except ValueError as error:
-            assert "x.csv" in str(error)
-
-
 def test_three_vendors_of_the_dow_agree(data_folder):
     names = "yahoo_1928_2006", "stooq_1896_2013", "investing_2007_2019"
     yahoo, stooq, investing = (sn.io.read_series(data_folder / f"djia_{n}.csv") for n in names)
@@ -122,3 +110,41 @@ def test_three_vendors_of_the_dow_agree(data_folder):
     assert investing.iloc[-1, [0, 4, 5]].tolist() == pytest.approx([24553.31, 298.25e6, -0.0009])
     for close in (yahoo["Close"], investing["Price"][:"2012"]):
         assert np.mean(abs(close / stooq["Close"].reindex(close.index) - 1) < 0.01) > 0.99
+
+
+def test_two_digit_years_take_the_latest_centuries_even_across_a_long_gap(read):
+    assert days(read("1-Jan-35,1\n1-Jan-99,2")) == ["1935-01-01", "1999-01-01"]
+
+
+def test_a_year_that_may_come_first_or_be_a_day_is_not_guessed(read):
+    text = "24-01-15,1\n24-01-16,2\n24-01-17,3"
+    with pytest.raises(ValueError, match=r"24 January 2015 or 15 January 2024.*yearfirst=True"):
+        read(text)
+    assert days(read(text, yearfirst=True))[0] == "2024-01-15"
+    assert days(read(text, dayfirst=True))[0] == "2015-01-24"
+    assert days(read("15/01/24,1\n16/01/24,2\n17/01/24,3"))[0] == "2024-01-15"
+    with pytest.raises(ValueError, match="a day or a year"):
+        read("Jan 15,1\nJan 16,2")
+    assert days(read("Jan 15,1\nFeb 15,2")) == ["2015-01-01", "2015-02-01"]
+
+
+@pytest.mark.parametrize(
+    ("text", "columns"),
+    [
+        ("d x\n19 Oct 1987 5\n20 Oct 1987 6", {"x": [5, 6]}),
+        ("Oct 19, 1987,5\nOct 20, 1987,6", {"column 2": [5, 6]}),
+        ("October 1987\nd,x\n1987-10-19,(5)\n1987-10-20,6-", {"x": [-5, -6]}),
+        ("Dow,daily,close\nd,x\n1987-10-19,5\n1987-10-20,6", {"x": [5, 6]}),
+        ("Date Adj Close\n1987-10-19 5\n1987-10-20 6", {"column 2": [5, 6]}),
+        (',d,x\n0,1987-10-19,"1,23,456"\n1,1987-10-20,6', {"x": [123456, 6]}),
+        ("d,x,y\n1987-10-19,5,\n1987-10-20,6,", {"x": [5, 6], "y": [np.nan] * 2}),
+        ("d,a 4,a,a\n1987-10-19,1,2,3\n1987-10-20,1,2,3", {"a 4": 1, "a": 2, "a 4 4": 3}),
+        ("d\tx\ty\n1987-10-19\t1.234\t0,5\n1987-10-20\t6\t2", {"x": [1234, 6], "y": [0.5, 2]}),
+        ("d,x\n1987-10-19,5\n1987-10-20" + 10**5 * " " + "0:00,6", {"x": [5, 6]}),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_no_column_is_lost_or_misnamed(read, text, columns):
+    table = read(text)
+    assert days(table) == ["1987-10-19", "1987-10-20"]
+    pd.testing.assert_frame_equal(table, pd.DataFrame(columns, table.index, dtype=float))

@@ -87,3 +87,24 @@ def test_the_command_prints_the_verdict_and_writes_the_fit(capsys, tmp_path):
     assert (tmp_path / "fit.png").read_bytes().startswith(b"\x89PNG")
     assert main(["fit", "raster.npy", "--axis", "2"]) == 2
     assert capsys.readouterr().err.count("\n") == 1
+
+
+def test_an_empty_last_column_is_not_dropped():
+    FRAME.assign(z="").to_csv("raster.csv", index=False)
+    with pytest.raises(ValueError, match=r"line 1 .* names 5 columns, but only 4 hold values"):
+        sn.io.read_spins("raster.csv")
+
+
+def test_numbers_of_units_and_a_date_are_headings(tmp_path):
+    text = FRAME.set_axis([12, 40, 41, 77, 103], axis=1).to_csv(index=False)
+    (tmp_path / "raster.csv").write_text("2024-05-01\n" + text)
+    assert np.array_equal(sn.io.read_spins("raster.csv"), SPINS)
+
+
+def test_sparse_files_cannot_claim_terabytes_or_point_outside_themselves():
+    sparse.save_npz("huge.npz", sparse.coo_array(([1.0], ([0], [0])), (10**7, 10**7)))
+    with pytest.raises(MemoryError, match=r"huge.npz: .*800,000.0 GB"):
+        sn.io.read_spins("huge.npz")
+    np.savez("bad.npz", format="csr", shape=(2, 2), data=[1], indices=[10**9], indptr=[0, 1, 1])
+    with pytest.raises(ValueError, match="sparse matrix is damaged"):
+        sn.io.read_spins("bad.npz")
