@@ -41,7 +41,7 @@ def _wolff_clusters(model: Ising, job: Job) -> np.ndarray:
             for sweep in range(2 * _PILOT_SWEEPS):
                 course = Course(key=0, position=sweep, random_start=False, burn_in=1, sweeps=0)
                 run(fleet, pilot, course, chains, Probes(), 1, "sizing clusters")
-                roots = flock.sites
+                roots = flock.sites[: model.n]
                 sizes.append(np.bincount(roots)[roots[job.free]].sum())
         return max(1, round(len(job.free) ** 2 / max(np.mean(sizes[_PILOT_SWEEPS:]), 1)))
 

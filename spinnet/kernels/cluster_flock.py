@@ -10,45 +10,53 @@ from typing import NamedTuple
 import numpy as np
 
 from spinnet.kernels.bits import lowest_bit
-from spinnet.kernels.compiler import inlined
+from spinnet.kernels.compiler import inlined, reduction
 from spinnet.kernels.flock import Tallies, Turn
 from spinnet.kernels.lane_noise import next_bits, seed_lanes
-from spinnet.kernels.lanes import WIDTH, as_bits, read, write
+from spinnet.kernels.lanes import WIDTH, as_bits, convert, gather, read, reinterpret, write
 from spinnet.kernels.noise import Noise, Stream, branch, draw_below, draw_uniform, stream_of
 from spinnet.kernels.records import magnetization
 from spinnet.kernels.slices import Bonds
 from spinnet.kernels.store import copy
 from spinnet.kernels.sweep import is_raised
-from spinnet.kernels.vectors import choose, hidden
+from spinnet.kernels.vectors import FEW, choose, copy_few, hidden, prefetch
 
 # A Wolff run opens with Swendsen and Wang's sweeps. In a hot start the clusters are tiny, and the
 # few that make up a sweep in equilibrium would take for ever to get there.
 OPENING_SWEEPS = 30
+BONDS_AT_ONCE = 2048
 _ONE = np.uint64(1)
 
 
+class Links(NamedTuple):
+    """Each bond once."""
+
+    ends: np.ndarray  # (2, bonds)
+    weights: np.ndarray
+    middles: np.ndarray  # (n,): where each spin's bonds to later spins begin, in `Bonds`
+
+
 class ClusterFlock(NamedTuple):
-    bonds: Bonds
+    bonds: Bonds  # its neighbours, and the grips, are FEW entries longer than they need be
+    links: Links
     pulls: np.ndarray  # (n,): h, or NaN for a clamped spin. Empty if they would all be 0
     free: np.ndarray
     ladder: np.ndarray  # (K,): the scales that chains may have
     grips: np.ndarray  # (K, bonds): the chance of joining, in parts of 2³¹, with the sign of J
+    varied: int  # a mask on a bond's number: 0 if all bonds are alike, and share a few grips
     clusters: np.ndarray  # (K,): Wolff's clusters in a sweep; empty for Swendsen-Wang
     spins: np.ndarray  # (chains, n)
-    middles: np.ndarray  # (n,): where each spin's bonds to later spins begin
     marks: np.ndarray  # (n,) int8 scratch
-    sites: np.ndarray  # (n,) scratch. Swendsen-Wang leaves the root of each spin's cluster
+    sites: np.ndarray  # (n + 1,) scratch. Swendsen-Wang leaves the root of each spin's cluster
     costs: np.ndarray  # scratch, as long as `pulls`
     draws: np.ndarray  # whole lanes of numbers below 2³¹; a lane more than the largest degree
+    ends: np.ndarray  # Wolff's scratch, as long as `draws`
+    signed_grips: np.ndarray
     noise: Noise
 
     def admit(self, states: np.ndarray) -> None:
         for chain in range(len(states)):
             copy(states[chain], self.spins[chain])
-        for i in range(len(self.middles)):
-            self.middles[i] = self.bonds.starts[i]
-            for bond in range(self.bonds.starts[i], self.bonds.starts[i + 1]):
-                self.middles[i] += self.bonds.neighbours[hidden(bond)] < i
 
     def advance(self, turn: Turn, tallies: Tallies, stop: np.ndarray) -> None:
         for chain in range(len(tallies.scales)):
@@ -60,7 +68,7 @@ class ClusterFlock(NamedTuple):
             else:
                 _swendsen_wang(self, self.spins[chain], rung, stream)
             if turn.measured:
-                tallies.energies[chain] = _energy(self.bonds, self.middles, self.spins[chain])
+                tallies.energies[chain] = _energy(self.links, self.bonds.bias, self.spins[chain])
                 tallies.magnetizations[chain] = magnetization(self.spins[chain])
 
 
@@ -68,59 +76,73 @@ class ClusterFlock(NamedTuple):
 def _wolff(
     flock: ClusterFlock, spins: np.ndarray, rung: int, stream: Stream, stop: np.ndarray
 ) -> None:
-    starts, neighbours, grips = flock.bonds.starts, flock.bonds.neighbours, flock.grips[rung]
-    outside, members, draws = flock.marks, flock.sites, flock.draws
-    refills, used = 0, np.uint64(len(draws))
+    outside, members = flock.marks, flock.sites
+    generators = seed_lanes(stream, -1, flock.noise)
     copy(spins, outside)  # and 0 inside the cluster
     # A fixed number of flips of lone spins would conserve a parity.
     for k in range(flock.clusters[rung] + draw_below(stream, -1, 2)):
         seed = flock.free[draw_below(stream, k, len(flock.free))]
         members[0], outside[seed], done, size = seed, 0, np.uint64(0), _ONE
         while done < size:
-            # A whole shell is tried before any of it joins. Each draw is replaced by the spin that
-            # it binds, or by all ones, so no branch and no address waits for a bond's outcome.
-            begun = used
-            while done < size:
-                i = members[done]
-                first, last, spin = starts[i], starts[i + _ONE], spins[i]
-                if np.int64(used + last - first) > len(draws) - WIDTH:
-                    break
-                for step in range(first, last):
-                    bond = hidden(step)
-                    j = neighbours[bond]
-                    draws[used] = j | (
-                        np.int32(grips[bond] * (spin * outside[j]) > draws[used]) - 1
-                    )
-                    used += _ONE
-                done += _ONE
-            exhausted, size = (
-                done < size,
-                _join(flock, int(np.int64(begun)), int(np.int64(used)), size),
-            )
-            if exhausted:
-                if is_raised(stop):
-                    return
-                refills, used = refills + 1, np.uint64(0)
-                _refill(draws, stream, refills, flock.noise)
+            if is_raised(stop):
+                return
+            done, bonds = _line_up(flock, spins, flock.grips[rung], done, size)
+            for start in range(0, bonds, WIDTH):
+                bits, generators = next_bits(generators)
+                grips = read(flock.signed_grips, start)
+                grips *= convert(gather(outside, flock.ends[start:]), grips)
+                bound = as_bits(grips > reinterpret(bits >> 1, grips))
+                size = _join(
+                    flock,
+                    flock.grips[rung],
+                    start,
+                    bound & ((1 << min(bonds - start, WIDTH)) - 1),
+                    size,
+                )
         cost = 0.0
         for i in members[: size * np.uint64(len(flock.pulls) > 0)]:
             cost += flock.pulls[i] * spins[i]
         sign = -1 if _fields_allow(cost, flock.ladder[rung], stream, k) else 1
-        for i in members[:size]:
-            spins[i] = outside[i] = sign * spins[i]
+        if size > len(spins) // 16:  # looking at all of them in vectors is then quicker
+            for j in range(len(spins)):
+                spins[j] = outside[j] = spins[j] if outside[j] else sign * spins[j]
+        else:
+            for i in members[:size]:
+                spins[i] = outside[i] = sign * spins[i]
 
 
 @inlined
-def _join(flock: ClusterFlock, first: int, last: int, size: np.uint64) -> np.uint64:
-    """Add the spins that these draws have bound to the cluster, and give its new size."""
-    for start in range(first, last, WIDTH):
-        bound = as_bits(read(flock.draws, start) < 2**31) & ((1 << min(last - start, WIDTH)) - 1)
-        while bound:
-            j = flock.draws[np.uint64(start + lowest_bit(bound))]
-            bound &= bound - 1
-            if flock.marks[j]:
-                flock.sites[size], flock.marks[j] = j, 0
-                size += _ONE
+def _line_up(
+    flock: ClusterFlock, spins: np.ndarray, grips: np.ndarray, done: np.uint64, size: np.uint64
+) -> tuple[np.uint64, int]:
+    """List the bonds of the members from `done` on, so that they can be tried in lanes."""
+    starts, count = flock.bonds.starts, np.int64(0)
+    while done < size and count < BONDS_AT_ONCE:
+        i = flock.sites[done]
+        bond, last = np.int64(starts[i]), np.int64(starts[i + _ONE])
+        while True:
+            copy_few(flock.bonds.neighbours, bond, flock.ends, count, 1)
+            copy_few(grips, bond & flock.varied, flock.signed_grips, count, spins[i])
+            if last - bond <= FEW:
+                break
+            bond, count = hidden(bond + FEW), count + FEW
+        done, count = done + _ONE, count + last - bond
+    return done, int(count)
+
+
+@inlined
+def _join(
+    flock: ClusterFlock, grips: np.ndarray, start: int, bound: int, size: np.uint64
+) -> np.uint64:
+    """Add the far ends of the bonds that these bits mark, and give the cluster's new size."""
+    while bound:
+        j = flock.ends[np.uint64(start + lowest_bit(bound))]
+        bound &= bound - 1
+        flock.sites[size] = j
+        size += np.uint64(flock.marks[j] & 1)
+        flock.marks[j] = 0
+        prefetch(flock.bonds.neighbours, flock.bonds.starts[j])
+        prefetch(grips, np.int64(flock.bonds.starts[j]) & flock.varied)
     return size
 
 
@@ -128,10 +150,10 @@ def _join(flock: ClusterFlock, first: int, last: int, size: np.uint64) -> np.uin
 def _swendsen_wang(flock: ClusterFlock, spins: np.ndarray, rung: int, stream: Stream) -> None:
     """Clusters are trees in which a parent precedes its children."""
     starts, neighbours, grips = flock.bonds.starts, flock.bonds.neighbours, flock.grips[rung]
-    signs, parents, draws = flock.marks, flock.sites, flock.draws
+    signs, parents, draws, varied = flock.marks, flock.sites, flock.draws, np.uint64(flock.varied)
     refills, used, n = 0, np.uint64(len(draws)), np.uint64(len(spins))
     for i in range(n):
-        first, last = starts[i], flock.middles[i]
+        first, last = starts[i], flock.links.middles[i]
         if np.int64(used + last - first) >= len(draws):
             refills, used = refills + 1, np.uint64(0)
             _refill(draws, stream, refills, flock.noise)
@@ -142,7 +164,7 @@ def _swendsen_wang(flock: ClusterFlock, spins: np.ndarray, rung: int, stream: St
             while parents[other] != other:
                 parents[other] = other = parents[parents[other]]
             parents[j] = other
-            other = choose(grips[bond] * (spins[i] * spins[j]) > draws[used], other, root)
+            other = choose(grips[bond & varied] * (spins[i] * spins[j]) > draws[used], other, root)
             root, larger = min(root, other), max(root, other)
             if choose(larger == i, root, larger) != root:  # two older trees meet, which is rare
                 parents[larger] = root
@@ -175,13 +197,11 @@ def _refill(draws: np.ndarray, stream: Stream, count: int, noise: Noise) -> None
         write(draws, k, bits >> 1)
 
 
-@inlined
-def _energy(bonds: Bonds, middles: np.ndarray, spins: np.ndarray) -> float:
-    total = 0.0
-    for i in range(np.uint64(len(spins))):
-        field = bonds.bias[i] + bonds.weights.dtype.type(0)
-        for step in range(bonds.starts[i], middles[i]):
-            bond = hidden(step)
-            field += bonds.weights[bond] * spins[bonds.neighbours[bond]]
-        total -= spins[i] * field
-    return total
+@reduction
+def _energy(links: Links, bias: np.ndarray, spins: np.ndarray) -> float:
+    total = (bias[0] + links.weights.dtype.type(0)) * 0  # whole if they are
+    for k in range(len(links.weights)):
+        total -= links.weights[k] * (spins[links.ends[0, k]] * spins[links.ends[1, k]])
+    for i in range(len(spins)):
+        total -= bias[i] * spins[i]
+    return float(total)

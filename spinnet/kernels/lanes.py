@@ -1,8 +1,9 @@
 """Short vectors as values, so that a kernel can say in plain Python what belongs in registers.
 
-Lanes are WIDTH numbers of one dtype. They take + − * / & | ^ << >> < > <=, with other lanes of that
-dtype or with a scalar on the right; >> fills with zeros only if the dtype is unsigned. LLVM maps
-them onto whatever vector registers the processor has. `like` is a dtype, or anything that has one.
+Lanes are WIDTH numbers of one dtype. They take + − * / & | ^ << >> < > <= !=, with other lanes of
+that dtype or with a scalar on the right; >> fills with zeros only if the dtype is unsigned. LLVM
+maps them onto whatever vector registers the processor has. `like` is a dtype, or anything that has
+one.
 """
 
 import operator
@@ -31,7 +32,7 @@ _ARITHMETIC = {  # the instructions for real, signed and unsigned lanes
     "lshift": ("", "shl", "shl"),
     "rshift": ("", "ashr", "lshr"),
 }
-_COMPARISONS = {"lt": "<", "gt": ">", "le": "<="}
+_COMPARISONS = {"lt": "<", "gt": ">", "le": "<=", "ne": "!="}
 
 
 class _LanesType(types.Type):

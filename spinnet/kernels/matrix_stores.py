@@ -5,7 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from spinnet.kernels.compiler import reduction
-from spinnet.kernels.vectors import add_row
+from spinnet.kernels.lanes import WIDTH
+from spinnet.kernels.screening import update_screened
+from spinnet.kernels.sweep import Rule
+from spinnet.kernels.vectors import add_row, hidden, prefetch
 
 
 class DenseStore(NamedTuple):
@@ -40,8 +43,24 @@ class SparseStore(NamedTuple):
     changing = DenseStore.changing  # type: ignore[misc]
 
     def move(self, i: int, change: int) -> None:
-        for bond in range(self.starts[i], self.starts[np.uint32(i + 1)]):
+        for step in range(self.starts[i], self.starts[np.uint32(i + 1)]):
+            bond = hidden(step)
             self.fields[self.neighbours[bond]] += change * self.weights[bond]
+
+    def expect(self, i: int) -> None:
+        for line in range(0, 32, 8):
+            prefetch(self.weights, self.starts[i] + np.uint64(line))
+        for line in range(0, 32, 16):
+            prefetch(self.neighbours, self.starts[i] + np.uint64(line))
+
+    def update_in_order(
+        self, rule: Rule, sites: np.ndarray, thresholds: np.ndarray
+    ) -> tuple[int, int]:
+        done = flips = 0
+        while done + WIDTH <= len(sites) and sites[done + WIDTH - 1] - sites[done] < WIDTH:
+            flips += update_screened(self, rule, sites[done], 2**WIDTH - 1, thresholds[done:])
+            done += WIDTH
+        return done, flips
 
 
 @reduction

@@ -8,6 +8,7 @@ from spinnet.kernels.compiler import inlined
 from spinnet.kernels.flock import Tallies, Turn
 from spinnet.kernels.noise import Noise, draw_sites, draw_thresholds, stream_of
 from spinnet.kernels.records import magnetization
+from spinnet.kernels.screening import update_in_order
 from spinnet.kernels.store import Store, adapt, copy, energy, load
 from spinnet.kernels.sweep import BLOCK, Rule, is_raised, look_up, rule_at, set_limits, update
 
@@ -65,7 +66,11 @@ def _sweep(flock: SerialFlock, rule: Rule, turn: Turn, chain: int, stop: np.ndar
                 look_up(free, len(flock.store.spins), noise.sites[:drawn])
         count = min(drawn - used, len(free) - attempts)
         order = noise.sites[used:] if flock.random_order else free[attempts:]
-        flips += update(flock.store, rule, order[:count], noise, used)
+        done = 0
+        if not flock.random_order:
+            done, taken = update_in_order(flock.store, rule, order[:count], noise.thresholds[used:])
+            flips += taken
+        flips += update(flock.store, rule, order[done:count], noise, used + done)
         used += count
         attempts += count
     flock.cursor[0], flock.cursor[1] = used, drawn

@@ -40,6 +40,11 @@ def adapt(store: Store, flips: int, sweeps_ahead: int) -> None:
 
 
 @operation
+def expect(store: Store, i: int) -> None:
+    """A hint that spin i will soon move. Optional."""
+
+
+@operation
 def looks_ahead(store: Store) -> bool:
     """Whether a field is slow, and `coupling` quick. Optional."""
     return False

@@ -5,12 +5,15 @@ Arrays are contiguous, and their lengths are padded to whole steps by `padded`.
 
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
 LANES = 64  # one for each bit of a word
+FEW = 8
+unsigned: Any = np.uint64  # such an index needs no test for wrapping
 _ROW_LANES = 32
 _I32 = ir.IntType(32)
 
@@ -94,9 +97,40 @@ def signed_sum(_: Any, bits: Any, values: Any) -> Any:
 
 
 @intrinsic
+def copy_few(_: Any, source: Any, start: Any, target: Any, place: Any, factor: Any) -> Any:
+    """target[place : place + FEW] = factor * source[start : start + FEW], in integers."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        arrays = (context.make_array(signature.args[k])(context, builder, args[k]) for k in (0, 2))
+        old, new = (
+            builder.bitcast(
+                builder.gep(array.data, [offset]), _vector_type(array, FEW).as_pointer()
+            )
+            for array, offset in zip(arrays, args[1:4:2], strict=True)
+        )
+        builder.store(builder.mul(builder.load(old, align=1), splat(builder, args[4], FEW)), new, 1)
+
+    return types.void(source, types.intp, target, types.intp, target.dtype), build
+
+
+@intrinsic
 def hidden(_: Any, index: Any) -> Any:
     """The index itself. It keeps LLVM from unrolling a loop that mostly runs a few times."""
     return index(index), lambda context, builder, _, args: _opaque(builder, args[0])
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, place: Any) -> Any:
+    """Start to fetch array.flat[place] into the cache. The place need not exist."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        data = context.make_array(array)(context, builder, args[0]).data
+        address = builder.bitcast(builder.gep(data, [args[1]]), cgutils.voidptr_t)
+        shape = ir.FunctionType(ir.VoidType(), [address.type, _I32, _I32, _I32])
+        function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+        builder.call(function, [address, _I32(0), _I32(3), _I32(1)])
+
+    return types.void(array, types.intp), build
 
 
 @intrinsic

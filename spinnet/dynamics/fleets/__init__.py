@@ -25,5 +25,6 @@ def single_spin_fleet(model: Model, job: Job, threads: int | None) -> Fleet:
     serial = 30 + len(job.free) * (2.5 + _FLIP_RATE * (6 + row))  # nanoseconds
     if fleet := sliced_fleet(engine, couplings, job, serial):
         return fleet
-    tiled = couplings.dense and n >= _LEAST_DENSE
-    return (tiled and dense_fleet(engine, couplings, job, threads)) or serial_fleet(engine, job)
+    if couplings.dense and n >= _LEAST_DENSE:
+        return dense_fleet(engine, couplings, job, threads)
+    return serial_fleet(engine, job)

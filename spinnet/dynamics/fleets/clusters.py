@@ -6,16 +6,16 @@ import numpy as np
 
 from spinnet._memory import aligned_zeros, require_memory, row_blocks
 from spinnet.dynamics.fleets.fleet import Fleet, Job
-from spinnet.kernels.cluster_flock import ClusterFlock
+from spinnet.kernels.cluster_flock import BONDS_AT_ONCE, ClusterFlock, Links
 from spinnet.kernels.lane_noise import SEED_LENGTH
 from spinnet.kernels.lanes import WIDTH
 from spinnet.kernels.noise import new_noise
-from spinnet.kernels.vectors import padded
+from spinnet.kernels.slices import Bonds
+from spinnet.kernels.vectors import FEW, padded
 from spinnet.models import Ising
 from spinnet.models.matrix_engine import matrix_engine
 
 _SECONDS_PER_BOND = 4e-9
-_DRAWS = 2048  # at a time
 
 
 def cluster_fleet(model: Ising, job: Job, clusters: np.ndarray | None) -> Fleet:
@@ -25,26 +25,28 @@ def cluster_fleet(model: Ising, job: Job, clusters: np.ndarray | None) -> Fleet:
         engine = engine.keep("matrix", lambda: matrix_engine(model.J, model.h))
     assert engine.couplings is not None
     bonds, ladder = engine.couplings.bonds, job.temperatures / (2 * engine.unit)
-    grips = engine.keep("grips", lambda: _grips(bonds.weights, ladder), ladder.tobytes())
+    grips, varied = engine.keep("grips", lambda: _grips(bonds.weights, ladder), ladder.tobytes())
+    tables = engine.keep("cluster tables", lambda: _tables(bonds))
     pulls = np.full(n, np.nan)
     pulls[job.free] = bonds.bias[job.free]
     draws = (
-        padded(int(np.diff(bonds.starts).max()) + min(len(bonds.weights) + n, _DRAWS), WIDTH)
+        padded(int(np.diff(bonds.starts).max()) + min(len(bonds.weights) + n, BONDS_AT_ONCE), WIDTH)
         + WIDTH
     )
     counts = np.empty(0, np.int64) if clusters is None else clusters
     pulls = pulls if pulls.any() else pulls[:0]
-    shared = bonds, pulls, job.free, ladder, grips, counts
+    shared = *tables, pulls, job.free, ladder, grips, varied, counts
 
     def lend() -> AbstractContextManager[ClusterFlock]:
         flock = ClusterFlock(
             *shared,
             spins=aligned_zeros((job.together, n), np.int8),
-            middles=np.empty(n, np.uint64),
             marks=aligned_zeros((n,), np.int8),
-            sites=np.empty(n, np.uint32),
+            sites=np.empty(n + 1, np.uint32),
             costs=np.empty(len(pulls)),
             draws=aligned_zeros((draws,), np.uint32),
+            ends=aligned_zeros((draws,), np.uint32),
+            signed_grips=aligned_zeros((draws,), np.int32),
             noise=new_noise(SEED_LENGTH),
         )
         return nullcontext(flock)
@@ -53,12 +55,24 @@ def cluster_fleet(model: Ising, job: Job, clusters: np.ndarray | None) -> Fleet:
     return Fleet(lend, job.together, engine.unit, seconds, clusters)
 
 
-def _grips(weights: np.ndarray, ladder: np.ndarray) -> np.ndarray:
+def _tables(bonds: Bonds) -> tuple[Bonds, Links]:
+    n = len(bonds.bias)
+    owners = np.repeat(np.arange(n, dtype=np.uint32), np.diff(bonds.starts).astype(np.int64))
+    earlier = bonds.neighbours < owners
+    ends = np.array([owners[earlier], bonds.neighbours[earlier]])
+    middles = bonds.starts[:-1] + np.bincount(ends[0], minlength=n).astype(np.uint64)
+    links = Links(ends, bonds.weights[earlier], middles)
+    return bonds._replace(neighbours=np.pad(bonds.neighbours, (0, FEW))), links
+
+
+def _grips(weights: np.ndarray, ladder: np.ndarray) -> tuple[np.ndarray, int]:
+    alike = not len(weights) or weights.min() == weights.max()
+    weights = np.resize(weights[:1], FEW) if alike else weights
     require_memory(4 * len(ladder) * len(weights), "cluster moves", "use fewer temperatures")
-    grips = np.empty((len(ladder), len(weights)), np.int32)
+    grips = np.zeros((len(ladder), len(weights) + FEW), np.int32)
     for block in row_blocks(len(weights), len(ladder)):
         values = weights[block].astype(np.float64)
         with np.errstate(divide="ignore", over="ignore", invalid="ignore"):  # at T = 0
             chances = -np.expm1(-np.abs(values) / ladder[:, None])
         grips[:, block] = np.rint(np.sign(values) * np.nan_to_num(chances) * (2**31 - 1))
-    return grips
+    return grips, 0 if alike else -1

@@ -8,7 +8,7 @@ from numpy.typing import DTypeLike
 from spinnet._memory import CACHE_LINE, aligned_zeros
 from spinnet._threads import usable_threads
 from spinnet.dynamics.fleets.fleet import Fleet, Job
-from spinnet.kernels.dense_flock import STRONGEST_FIELD, TILE, DenseFlock
+from spinnet.kernels.dense_flock import TILE, DenseFlock
 from spinnet.kernels.noise import new_noise
 from spinnet.kernels.vectors import padded
 from spinnet.models.couplings import Couplings, Numbers, dense_rows
@@ -18,17 +18,13 @@ _MOST_CHAINS = 32  # whose fields stay in the cache
 _COARSEST = 1e-5  # the rounding error of a field, against the size of the weakest spin's
 
 
-def dense_fleet(
-    engine: Engine, couplings: Couplings, job: Job, threads: int | None
-) -> Fleet | None:
+def dense_fleet(engine: Engine, couplings: Couplings, job: Job, threads: int | None) -> Fleet:
     """Each chain has its own noise, so how they are grouped changes nothing but the time."""
     numbers, rows = engine.keep("dense rows", lambda: _lay_out(couplings))
-    if numbers.strongest + np.abs(numbers.bias).max() > STRONGEST_FIELD:
-        return None
     n, share = len(rows), min(-(-job.chains // usable_threads(threads)), _MOST_CHAINS)
     size, whole = padded(share, job.together), numbers.bias.dtype.kind == "i"
     length, dtype = padded(n, TILE), np.dtype(numbers.field_type)
-    movable, bias = np.zeros(length, bool), np.zeros(length)
+    movable, bias = np.zeros(length, bool), np.zeros(length, numbers.bias.dtype)
     movable[job.free], bias[:n] = True, numbers.bias
     free = np.packbits(movable, bitorder="little").view(np.int64)
     skipped = np.searchsorted(job.free, np.arange(0, n, TILE))
@@ -38,14 +34,13 @@ def dense_fleet(
             spins=aligned_zeros((size, length), np.int8),
             fields=aligned_zeros((size, _staggered(length, dtype)), dtype),
             bias=bias,
-            rough_bias=bias.astype(np.float32),
             rows=rows,
             free=free,
             skipped=skipped,
-            near=aligned_zeros((TILE,), dtype),
-            edges=aligned_zeros((TILE,), np.float32),
-            moved=np.empty((size, TILE + 1), np.int64),
-            changes=np.empty((size, TILE + 1), dtype),
+            near_fields=aligned_zeros((TILE,), dtype),
+            near_spins=aligned_zeros((TILE,), np.int8),
+            moved=np.empty((size, TILE), np.int64),
+            changes=np.empty((size, TILE), dtype),
             counts=aligned_zeros((size,), np.uint64),
             noise=new_noise(TILE),
             slack=numbers.slack,
