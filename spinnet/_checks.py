@@ -6,6 +6,10 @@ from numbers import Real
 import numpy as np
 from numpy.typing import ArrayLike
 
+from spinnet._memory import require_memory
+
+MOST = 2**63 - 1  # of anything, since kernels and NumPy count in int64
+
 
 def check_count(value: object, name: str, minimum: int = 0) -> int:
     """A whole number. 1e6 is one, since that is how people write a million."""
@@ -16,6 +20,8 @@ def check_count(value: object, name: str, minimum: int = 0) -> int:
         value = int(number)
     if value < minimum:
         raise ValueError(f"{name} must be at least {minimum}, not {value}")
+    if value > MOST:
+        raise ValueError(f"{name} must be at most {MOST:,}, not {value:,}")
     return value
 
 
@@ -31,6 +37,24 @@ def check_amount(value: object, name: str) -> float:
     return float(check_non_negative(check_number(value, name), name))
 
 
+def check_positive(value: object, name: str) -> float:
+    number = check_number(value, name)
+    if not 0 < number < np.inf:
+        raise ValueError(f"{name} must be positive and finite, not {value}")
+    return number
+
+
+def check_real(value: object, name: str) -> float:
+    number = check_number(value, name)
+    if not np.isfinite(number):
+        raise ValueError(f"{name} must be finite, not {value}")
+    return number
+
+
+def check_finite_amount(value: object, name: str) -> float:
+    return float(check_non_negative(check_number(value, name), name, finite=True))
+
+
 def check_temperature(value: object) -> float:
     T = check_number(value, "T")
     if not T >= 0:
@@ -39,7 +63,7 @@ def check_temperature(value: object) -> float:
 
 
 def check_non_negative(values: ArrayLike, name: str, *, finite: bool = False) -> np.ndarray:
-    array = check_numbers(values, name).astype(np.float64)
+    array = as_floats(values, name)
     bad = ~(array >= 0) | (finite & np.isinf(array))
     if bad.any():
         wanted = "finite and at least 0" if finite else "at least 0"
@@ -62,17 +86,40 @@ def check_numbers(values: ArrayLike, name: str) -> np.ndarray:
     except ValueError:
         raise ValueError(f"the rows of {name} differ in length; make them all equal") from None
     if array.dtype.kind not in "biuf":
+        for item in array.flat if array.dtype == object else ():
+            if type(item) is int and abs(item) > MOST:
+                raise ValueError(f"{name} holds {item:,}, which is past the limit of {MOST:,}")
         found = array.dtype if array.ndim else type(values).__name__
         mend = "; pass its .states" if hasattr(values, "states") else ""
         raise ValueError(f"{name} must be an array of real numbers, not of type {found}{mend}")
     return array
 
 
+def as_floats(values: ArrayLike, name: str, copies: float = 1.5) -> np.ndarray:
+    """A C-ordered float64 copy, if there is room for the `copies` that the caller will hold."""
+    array = check_numbers(values, name)
+    require_room(array, 8 * copies, name)
+    return array.astype(np.float64, order="C")
+
+
+def require_room(array: np.ndarray, bytes_each: float, name: str) -> None:
+    """For work that takes so many bytes for each entry of an array."""
+    require_memory(bytes_each * array.size, f"{name} of shape {array.shape}", "pass less at a time")
+
+
 def check_finite(array: np.ndarray, name: str) -> np.ndarray:
+    if array.dtype.kind != "f":
+        return array
+    require_room(array, 1, name)
     finite = np.isfinite(array)
     if not finite.all():
         raise ValueError(f"{describe_entry(array, finite.argmin(), name)}; it must be finite")
     return array
+
+
+def rounding_asymmetry(dtype: np.dtype) -> float:
+    """The relative difference between a matrix and its transpose that rounding can explain."""
+    return float(np.finfo(dtype).eps) ** 0.75
 
 
 def describe_entry(array: np.ndarray, flat_index: int | np.integer, name: str) -> str:

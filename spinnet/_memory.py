@@ -10,34 +10,67 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 CACHE_LINE = 64
-_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+_TRIFLE = 1 << 24  # bytes that are not worth asking the system about
 
 
-@cache
 def memory_limit() -> float:
     """The bytes that this process may use."""
-    if sys.platform == "win32":
-        return math.inf  # Windows does not overcommit, so NumPy's own refusal is immediate
-    import resource
-
-    limits = [os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")]
-    limits.append(resource.getrlimit(resource.RLIMIT_AS)[0])
-    stated = (Path(name).read_text().strip() for name in _CONTAINER_LIMITS if Path(name).exists())
-    limits.extend(int(text) for text in stated if text.isdigit())
-    return min(limit for limit in limits if limit > 0)
+    return min(_limits())
 
 
 def require_memory(size: float, what: str, mend: str) -> None:
-    if size > memory_limit():
+    """Refuse `size` more bytes, unless they fit beside what the process holds already."""
+    if size < _TRIFLE:
+        return
+    left, limit = min((limit - held, limit) for limit, held in zip(_limits(), _held(), strict=True))
+    if size > left:
         raise MemoryError(
-            f"{what} would take {size / 1e9:,.1f} GB, and this process may use "
-            f"{memory_limit() / 1e9:,.1f} GB; {mend}"
+            f"{what} would take {size / 1e9:,.2f} GB, and this process has {left / 1e9:,.2f} GB "
+            f"left of the {limit / 1e9:,.2f} GB that it may use; {mend}"
         )
+
+
+def _limits() -> list[float]:
+    """On real memory, on addresses (ulimit -v) and on data (ulimit -d)."""
+    if sys.platform == "win32":
+        return [math.inf] * 3  # Windows does not overcommit, so NumPy's own refusal is immediate
+    import resource
+
+    real = min(os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"), cgroup_limit())
+    soft = (resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA))
+    return [real, *(limit if limit > 0 else math.inf for limit in soft)]
+
+
+def _held() -> list[int]:
+    """What counts against each of those limits now. Pages of files can be dropped, and do not."""
+    if sys.platform != "linux":
+        return [0] * 3
+    mapped, resident, files, _, _, data, _ = map(int, Path("/proc/self/statm").read_text().split())
+    return [pages * os.sysconf("SC_PAGE_SIZE") for pages in (resident - files, mapped, data)]
+
+
+@cache
+def cgroup_limit(root: Path = Path("/")) -> float:
+    """The least limit on this process's group and on those above it, where SLURM sets a job's."""
+    listing, limit = root / "proc/self/cgroup", math.inf
+    for line in listing.read_text().splitlines() if listing.exists() else ():
+        _, controllers, name = line.split(":", 2)
+        if controllers and "memory" not in controllers.split(","):
+            continue
+        group = Path(name.lstrip("/"))
+        leaf = "memory.limit_in_bytes" if controllers else "memory.max"  # version 1, or 2
+        for folder in group, *group.parents:
+            file = root / "sys/fs/cgroup" / controllers / folder / leaf
+            if os.access(file, os.R_OK) and (text := file.read_text().strip()).isdigit():
+                limit = min(limit, int(text))
+    return limit
 
 
 def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> np.ndarray:
     """Zeros that start on a cache line and share none: a vector that straddles two costs double."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
+    if size >= _TRIFLE:  # spares small arrays the making of a message
+        require_memory(size, f"a working array of shape {shape}", "use fewer spins or replicas")
     raw = np.zeros(size + 2 * CACHE_LINE, np.uint8)
     offset = -raw.ctypes.data % CACHE_LINE
     return raw[offset : offset + size].view(dtype).reshape(shape)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from spinnet._checks import check_numbers, describe_entry
-from spinnet._memory import require_memory, row_blocks
+from spinnet._checks import check_numbers, describe_entry, require_room
+from spinnet._memory import row_blocks
 
 WORD = 64
 
@@ -35,7 +35,7 @@ def check_rows(values: ArrayLike, name: str, n: int) -> np.ndarray:
 def as_spins(values: ArrayLike, name: str, n: int | None = None) -> np.ndarray:
     """A new C-ordered int8 array of ±1, shaped as the input."""
     array = check_states(values, name, n)
-    require_memory(5 * array.size, f"{name} of shape {array.shape}", "pass fewer at a time")
+    require_room(array, 5, name)
     spins = np.empty(array.shape, np.int8)
     rows = spins.reshape(-1, array.shape[-1])
     for block, up in _up_blocks(array, name):
@@ -46,6 +46,7 @@ def as_spins(values: ArrayLike, name: str, n: int | None = None) -> np.ndarray:
 def as_bits(array: np.ndarray, name: str) -> np.ndarray:
     """States (..., n) as columns (words, states) of uint64; bit i of a column is 1 for s_i = +1."""
     n = array.shape[-1]
+    require_room(array, 16 * words_for(n) / n, name)
     rows = np.zeros((array.size // n, words_for(n) * 8), np.uint8)
     for block, up in _up_blocks(array, name):
         rows[block, : (n + 7) // 8] = np.packbits(up, axis=1, bitorder="little")

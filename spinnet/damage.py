@@ -5,7 +5,9 @@ from typing import TypeVar, cast
 
 import numpy as np
 
+from spinnet._aside import aside
 from spinnet._checks import check_amount, check_fraction
+from spinnet._memory import require_memory
 from spinnet._seeds import Seed, generator
 from spinnet.models import Hopfield, Ising
 from spinnet.models.ising import check_pairwise
@@ -54,10 +56,17 @@ def _chosen(count: int, fraction: float, rng: np.random.Generator) -> np.ndarray
 
 
 def _injured(net: Network, injure: Callable[[np.ndarray], np.ndarray], how: str) -> Network:
+    check_pairwise(net, "damage")
+    entries = net.J.size
+    size = entries * (96 if is_sparse(net.J) else 48)
+    require_memory(size, f"damage to {entries // 2:,} synapses", "use a smaller network")
+    return aside(lambda: _rebuilt(net, injure, how), 1e-7 * entries, "damage")
+
+
+def _rebuilt(net: Network, injure: Callable[[np.ndarray], np.ndarray], how: str) -> Network:
     """`injure` changes one value for each pair that is wired, even if it has learned a zero."""
     from scipy import sparse
 
-    check_pairwise(net, "damage")
     graph = net.graph if isinstance(net, Hopfield) else None
     if is_sparse(net.J):
         i, j = sparse.triu(abs(net.J) + graph.adjacency if graph else net.J, 1).nonzero()

@@ -5,6 +5,7 @@ autocorrelation times. If it is too short for that, a `ShortSeriesWarning` says 
 are whole replicas.
 """
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -13,7 +14,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from spinnet._checks import check_count, check_numbers
+from spinnet._checks import as_floats, check_count, check_numbers
+from spinnet._memory import require_memory
 from spinnet.graphs.arguments import check_counts
 from spinnet.statistics import estimate, jackknife, with_error
 
@@ -78,7 +80,7 @@ def susceptibility(run: Run, *, absolute: bool = False) -> Measurement:
 
 def binder(series: ArrayLike) -> Measurement:
     """(3 − ⟨x⁴⟩/⟨x²⟩²)/2 of `run.magnetization` or `run.q`: 1 if ordered, and 0 if Gaussian."""
-    x = check_numbers(series, "series").astype(np.float64)
+    x = as_floats(series, "series", copies=3)
     return measure(binder_ratio, x**2, x**4)
 
 
@@ -102,7 +104,9 @@ def overlap_distribution(run: Run, bins: int = 41) -> tuple[np.ndarray, Measurem
     levels = np.arange(n + 1)
     bin_of = ((levels + 0.5) * count / (n + 1)).astype(int)
     sizes = np.bincount(bin_of)
-    found = np.eye(count, dtype=bool)[bin_of[np.rint(n * (q + 1) / 2).astype(int)]]
+    size = count * (q.size + 32 * (q.shape[-1] + _ENOUGH_BLOCKS))
+    require_memory(size, f"{count:,} bins of {q.size:,} overlaps", "use fewer bins")
+    found = bin_of[np.rint(n * (q + 1) / 2).astype(int), None] == np.arange(count)
     return np.bincount(bin_of, 2 * levels / n - 1) / sizes, _measure(
         np.positive, [found], [q, q**2]
     ) / (2 * sizes / n)
@@ -111,6 +115,8 @@ def overlap_distribution(run: Run, bins: int = 41) -> tuple[np.ndarray, Measurem
 def lattice_waves(shape: Sequence[int]) -> np.ndarray:
     """The cosine and the sine of the longest wave along each axis (2 dim, n), for `waves=`."""
     sides = check_counts(shape, "shape")
+    size = 40 * len(sides) * math.prod(sides)
+    require_memory(size, f"the waves of a lattice of shape {tuple(sides)}", "use a smaller one")
     angles = 2 * np.pi * np.indices(sides).reshape(len(sides), -1) / np.array(sides)[:, None]
     return np.concatenate([np.cos(angles), np.sin(angles)])
 

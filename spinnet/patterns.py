@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from spinnet._checks import check_count, check_fraction
+from spinnet._checks import check_count, check_fraction, require_room
 from spinnet._memory import require_memory, row_blocks
 from spinnet._seeds import Seed, generator
 from spinnet._spins import as_spins, check_spin_dtype, from_bits, signs, words_for
@@ -19,8 +19,9 @@ def random_patterns(
     """
     p, n = check_count(p, "p", 1), check_count(n, "n", 1)
     activity, dtype = check_fraction(activity, "activity"), check_spin_dtype(dtype)
+    scratch = n * (3 if activity == 0.5 else 10)
     require_memory(
-        p * n * (dtype.itemsize + 1 / 8),
+        p * (n * dtype.itemsize + 8 * words_for(n)) + scratch,
         f"{p:,} patterns of {n:,} spins in {dtype}",
         "ask for fewer, or pass dtype=np.int8",
     )
@@ -40,6 +41,9 @@ def corrupt(
     spins, dtype = as_spins(states, "states"), check_spin_dtype(dtype)
     n = spins.shape[-1]
     flips = round(check_fraction(fraction, "fraction") * n)
+    require_memory(
+        spins.size * dtype.itemsize + 24 * n, f"cues of shape {spins.shape}", "pass less at a time"
+    )
     rng = generator(seed, "corrupt")
     rows = spins.reshape(-1, n)
     for block in row_blocks(*rows.shape) if flips else ():
@@ -54,6 +58,7 @@ def centre(overlap: np.ndarray, magnetization: np.ndarray | float, bias: ArrayLi
     It is 1 on the pattern and 0 on a silent state, whose plain overlap with a sparse pattern is
     nearly 1. A uniform pattern has nothing to centre, and keeps its plain overlap.
     """
+    require_room(overlap, 16, "overlaps")
     a = np.where(np.abs(bias) < 1, bias, 0.0)
     return (overlap - a * magnetization) / (1 - a * a)
 

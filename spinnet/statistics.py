@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from spinnet._checks import check_finite, check_numbers
+from spinnet._aside import aside
+from spinnet._checks import as_floats, check_finite
 
 # In units of τ: the shortest series, and the least data in all, from which τ can be trusted.
 _SHORTEST_SERIES = 20
@@ -52,7 +53,7 @@ def estimate(series: ArrayLike) -> Estimate:
     all replicas, so replicas that are stuck in different valleys show up as a series that is too
     short. That is one shorter than 20τ, or with under 100τ records in all; it brings a warning.
     """
-    values = check_numbers(series, "series").astype(np.float64)
+    values = as_floats(series, "series", copies=10)
     if values.ndim not in (1, 2) or values.size == 0:
         raise ValueError(
             f"series must have shape (records,) or (records, replicas), not {values.shape}; "
@@ -61,7 +62,7 @@ def estimate(series: ArrayLike) -> Estimate:
     values = check_finite(values, "series").reshape(len(values), -1)
     records, replicas = values.shape
     mean = float(values.mean())
-    covariance = _autocovariance(values - mean)
+    covariance = aside(lambda: _autocovariance(values - mean), 1e-7 * values.size, "estimate")
     constant = values.min() == values.max()
     tau = 0.5 if constant else _integrated_time(covariance / covariance[0], values.size)
     memory = max(tau, 0.5)

@@ -53,11 +53,15 @@ class DeepBeliefNetwork(Density):
 
     def transform(self, X: ArrayLike) -> np.ndarray:
         """The activity (samples, layers[-1]) of the top layer, each given the mean of the last."""
-        rows = self._rows(X)
-        activity = self.rbms_[0].transform(rows)
-        for rbm in self.rbms_[1:]:
-            activity = sum_out(activity @ rbm.weights_.T + rbm.hidden_bias_)[1]
-        return activity
+        rows, lowest = self._rows(X), self.rbms_[0]._layers().hidden
+
+        def upward(states: np.ndarray) -> np.ndarray:
+            activity = lowest.means(states)
+            for rbm in self.rbms_[1:]:
+                activity = sum_out(activity @ rbm.weights_.T + rbm.hidden_bias_)[1]
+            return activity
+
+        return in_blocks(upward, rows)
 
     def score_samples(
         self, X: ArrayLike, *, log_z: float | None = None, draws: int = BLOCK
@@ -70,6 +74,8 @@ class DeepBeliefNetwork(Density):
         rows, draws = self._rows(X), check_count(draws, "draws", 1)
         *below, top = stack = [rbm._layers() for rbm in self.rbms_]
         scores = np.empty(len(rows))
+        for layers in stack:
+            layers.check_chains(draws, "draws")
 
         def weigh(block: slice, rng: np.random.Generator) -> None:
             states, total = rows[block].repeat(draws, axis=0), np.zeros(1)

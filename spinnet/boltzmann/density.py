@@ -6,14 +6,13 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from spinnet._checks import check_count
+from spinnet._checks import check_count, check_real
 from spinnet._estimator import Estimator
 from spinnet._memory import require_memory
 from spinnet._seeds import Seed, generator, resolve_seed, stream_key
 from spinnet._spins import as_spins
 from spinnet.dynamics import Partition
 from spinnet.models import Ising
-from spinnet.neural.training import check_real
 
 
 class Density(Estimator, ABC):
@@ -56,7 +55,9 @@ class Density(Estimator, ABC):
         """
         self._check_fitted()
         count, sweeps = check_count(count, "count", 1), check_count(sweeps, "sweeps", 2)
-        require_memory(8 * count * self.n_features_in_, f"{count:,} rows", "draw fewer at a time")
+        require_memory(
+            count * (8 * self.n_features_in_ + 32), f"{count:,} rows", "draw fewer at a time"
+        )
         return self._draw(count, sweeps, self._generator(seed, "sample")).astype(np.float32)
 
     def _rows(self, X: ArrayLike, *, fitted: bool = True) -> np.ndarray:

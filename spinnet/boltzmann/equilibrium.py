@@ -44,6 +44,7 @@ def anneal(
     layers: Layers, rates: np.ndarray, count: int, sweeps: int, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
     """Visible states, and log weights whose exponentials have the mean Z."""
+    require_memory(count * (2 * len(rates) + 48), f"{count:,} chains", "use fewer")
     states, log_weights = np.empty((count, len(rates)), np.uint8), np.empty(count)
 
     def cool(rows: slice, rng: np.random.Generator) -> None:
@@ -91,6 +92,7 @@ def conditional_means(
     rng: np.random.Generator,
 ) -> np.ndarray:
     """⟨v⟩ given each row of `known`, in which −1 marks a free unit."""
+    layers.check_chains(replicas, "replicas")
     means = np.empty(known.shape, np.float32)
 
     def average(rows: slice, rng: np.random.Generator) -> None:
@@ -135,6 +137,7 @@ def _cool(
     (visible, hidden), base = layers, log_odds(rates).astype(np.float32)
     log_z = hidden.units * np.log(2) + np.logaddexp(0, base, dtype=np.float64).sum()
     log_weights, clamped = np.full(len(held), log_z), (held >= 0).any()
+    require_memory(16 * sweeps, f"a schedule of {sweeps:,} sweeps", "use fewer")
     betas = 1 - np.linspace(1, 0, sweeps + 1, dtype=np.float32) ** 2  # valleys close late
     fields = np.tile(base, (len(held), 1))
     for old, new in pairwise(betas):

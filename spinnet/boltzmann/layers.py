@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spinnet._memory import aligned_zeros, row_blocks
+from spinnet._memory import aligned_zeros, require_memory
 from spinnet._threads import stop_if_asked
 from spinnet.kernels import bipartite
 from spinnet.kernels.lanes import WIDTH
 from spinnet.kernels.noise import new_noise
 
 BLOCK = 128  # states that go through a kernel together
+_BYTES_PER_UNIT = 24  # of a chain, with its fields and their copies
 
 
 class _Scratch(threading.local):
@@ -69,6 +70,11 @@ class Layers(NamedTuple):
         n, m = self.visible.units, self.hidden.units
         return 1e-7 + 2e-9 * (n + m) + 2e-11 * n * m
 
+    def check_chains(self, count: int, name: str) -> None:
+        """Refuse more than can be swept together."""
+        size = _BYTES_PER_UNIT * count * (self.visible.units + self.hidden.units)
+        require_memory(size, f"{name}={count:,}", "use fewer")
+
     def log_weights(self, visible: np.ndarray) -> np.ndarray:
         """ln Σ_h exp(−E(v, h)) for each row v, which is minus its free energy."""
         return sum_out(self.hidden.fields(visible))[0] + dots(visible, self.visible.bias)
@@ -111,4 +117,11 @@ def dots(rows: np.ndarray, vector: np.ndarray) -> np.ndarray:
 
 
 def in_blocks(function: Callable[[np.ndarray], np.ndarray], rows: np.ndarray) -> np.ndarray:
-    return np.concatenate([function(rows[block]) for block in row_blocks(len(rows), 1, BLOCK)])
+    first = function(rows[:BLOCK])
+    shape = len(rows), *first.shape[1:]
+    require_memory(len(rows) * first[0].nbytes, f"a result of shape {shape}", "pass fewer rows")
+    result = np.empty(shape, first.dtype)
+    result[:BLOCK] = first
+    for start in range(BLOCK, len(rows), BLOCK):
+        result[start : start + BLOCK] = function(rows[start : start + BLOCK])
+    return result

@@ -59,7 +59,7 @@ def fit_exactly(
         value, clamped, free = likelihood(theta)
         return theta @ (prior * theta) / 2 - value, (free - clamped + prior * theta) @ basis
 
-    firsts = rng.normal(0, features.n**-0.5, (starts, features.size))
+    firsts = (rng.normal(0, features.n**-0.5, features.size) for _ in range(starts))
     options = {"maxiter": _MOST_ITERATIONS, "ftol": _SMALL_GAIN, "maxcor": 30}
     ends = (minimize(loss, x, jac=True, method="L-BFGS-B", options=options) for x in firsts)
     theta = origin + basis @ min(ends, key=lambda end: end.fun).x

@@ -8,7 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from spinnet import exact
-from spinnet._checks import check_amount, check_choice, check_count, check_non_negative
+from spinnet._aside import aside
+from spinnet._checks import (
+    check_amount,
+    check_choice,
+    check_count,
+    check_finite_amount,
+)
 from spinnet._memory import require_memory
 from spinnet._seeds import Seed, generator, resolve_seed
 from spinnet.boltzmann.clamped import ClampedChains, Posterior
@@ -60,7 +66,7 @@ class BoltzmannMachine(Density):
         units = rows.shape[1] + check_count(self.hidden, "hidden", 1)
         method = check_choice(self.method, "method", ("auto", "exact", "boltzmann"))
         l2 = min(DEFAULT_L2, _L2_PER_ROW * len(rows)) if self.l2 is None else self.l2
-        l2 = float(check_non_negative(check_amount(l2, "l2"), "l2", finite=True))
+        l2 = check_finite_amount(l2, "l2")
         require_memory(300 * units**2, f"a machine of {units:,} units", "use an RBM")
         features, rng = Features(units), generator(seed, "boltzmann machine")
         if method == "exact" or (method == "auto" and units <= QUICK_TO_ENUMERATE):
@@ -97,7 +103,9 @@ class BoltzmannMachine(Density):
     def score_samples(self, X: ArrayLike, *, log_z: float | None = None) -> np.ndarray:
         """ln P of each row. Past 20 hidden units, each distinct row takes an annealing run."""
         rows, (features, theta) = self._rows(X), self._parameters()
-        rows, places = np.unique(rows, axis=0, return_inverse=True)
+        keys = np.packbits(rows, axis=1).view(f"V{-(-rows.shape[1] // 8)}")[:, 0]
+        _, firsts, places = aside(lambda: np.unique(keys, True, True), 1e-6 * len(keys), "sorting")
+        rows = rows[firsts]
         hidden = features.n - rows.shape[1]
         if hidden <= QUICK_TO_ENUMERATE:
             blocks = Posterior(features, hidden).blocks(theta, rows)
@@ -105,7 +113,7 @@ class BoltzmannMachine(Density):
         else:
             rng = generator(self.seed_, "boltzmann machine scores")
             log_sums = np.array([self._annealed_log_sum(row, rng) for row in rows])
-        return log_sums[places.ravel()] - self._log_z(log_z)
+        return log_sums[places] - self._log_z(log_z)
 
     def log_partition(self, **options: Any) -> Partition:
         """ln Z of the 0/1 units: exact up to 26, and beyond by `sn.log_partition(**options)`."""

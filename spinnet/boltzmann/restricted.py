@@ -6,7 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from spinnet._checks import check_amount, check_choice, check_count, check_finite, check_numbers
+from spinnet._checks import (
+    check_amount,
+    check_choice,
+    check_count,
+    check_finite,
+    check_numbers,
+    require_room,
+)
+from spinnet._memory import require_memory
 from spinnet._seeds import Seed, generator, resolve_seed
 from spinnet.boltzmann import equilibrium
 from spinnet.boltzmann.density import as_ising, exact_partition
@@ -78,7 +86,8 @@ class RBM(Trainable):
 
     def reconstruct(self, X: ArrayLike) -> np.ndarray:
         """The probability that each visible unit is on, given the mean hidden activity."""
-        return sum_out(self.transform(X) @ self.weights_ + self.visible_bias_)[1]
+        rows, hidden, W = self._rows(X), self._layers().hidden, self.weights_
+        return in_blocks(lambda v: sum_out(hidden.means(v) @ W + self.visible_bias_)[1], rows)
 
     def free_energy(self, X: ArrayLike) -> np.ndarray:
         """F(v) = −ln Σ_h exp(−E(v, h)) for each row, so that ln P(v) = −F(v) − ln Z."""
@@ -104,6 +113,7 @@ class RBM(Trainable):
         """
         self._check_fitted()
         array = check_numbers(X, "X")
+        require_room(array, 16, "X")
         missing = np.isnan(array)
         known = np.where(missing, np.int8(-1), self._rows(np.where(missing, 1, array)).view("i1"))
         effort = check_count(sweeps, "sweeps", 2), check_count(replicas, "replicas", 1)
@@ -155,6 +165,7 @@ class RBM(Trainable):
         """The same distribution at T = 1, over ±1 spins: the visible ones, then the hidden."""
         self._check_fitted()
         n, biases = self.n_features_in_, np.r_[self.visible_bias_, self.hidden_bias_]
+        require_memory(48 * len(biases) ** 2, f"a model of {len(biases):,} spins", "use the RBM")
         W = np.zeros((len(biases), len(biases)))
         W[n:, :n], W[:n, n:] = self.weights_, self.weights_.T
         return as_ising(W, biases)

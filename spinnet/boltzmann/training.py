@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from spinnet._checks import check_choice, check_count, check_fraction
+from spinnet._checks import check_choice, check_count, check_fraction, check_positive
 from spinnet._memory import require_memory, row_blocks
 from spinnet._seeds import Seed, generator, resolve_seed
 from spinnet.boltzmann import equilibrium
@@ -15,7 +15,7 @@ from spinnet.boltzmann.contrast import Contrast
 from spinnet.boltzmann.density import Density, log_odds, normalized
 from spinnet.boltzmann.layers import BLOCK, Layers, in_blocks
 from spinnet.boltzmann.valleys import are_trapped, log_z_near
-from spinnet.neural.training import check_positive, run_steps
+from spinnet.neural.training import run_steps
 
 _METHODS = "auto", "persistent", "contrastive", "weighted"
 _STEPS_TO_TRAP = 100  # before that, the weights are too small
@@ -106,6 +106,9 @@ class Trainable(Density):
         hidden = check_count(self.hidden, "hidden", 1)
         spread = _option(self.spread, "spread", spread)
         require_memory(40 * hidden * features, f"{hidden:,} × {features:,} weights", "use fewer")
+        size = int(self.batch_size)
+        batch = 32 * size * (hidden + features + 6 * size * (self.method == "weighted"))
+        require_memory(batch, f"batch_size={size:,}", "use a smaller one")
         vars(self).pop("n_features_in_", None)  # a fit that is interrupted leaves none
         self.seed_, self.method_ = resolve_seed(self.seed), "persistent"
         self.noise_ = rng = generator(self.seed_, "rbm")
@@ -113,7 +116,7 @@ class Trainable(Density):
         self.visible_bias_ = -self.weights_.sum(axis=0) / 2
         self.hidden_bias_ = np.zeros(hidden, np.float32)
         self.hidden_rates_ = np.full(hidden, 0.5, np.float32)
-        self.chains_ = rng.integers(2, size=(int(self.batch_size), hidden), dtype=np.uint8)
+        self.chains_ = rng.integers(2, size=(size, hidden), dtype=np.uint8)
         self.counts_, self.rows_seen_ = np.zeros(features, np.int64), 0
         self.examples_ = np.zeros((1, features), np.uint8)  # rows that show where valleys lie
 

@@ -7,8 +7,12 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
+from spinnet._aside import aside
+from spinnet._memory import require_memory
 from spinnet.models.ising import Ising, check_pairwise
-from spinnet.models.validation import Matrix
+from spinnet.models.validation import Matrix, is_sparse
+
+_BYTES_PER_BOND = 320  # with the double cover and SciPy's copies of it
 
 
 @dataclass(frozen=True)
@@ -75,7 +79,10 @@ class Bonds:
 def signed_bonds(model: Ising, tool: str) -> Bonds:
     """The signs of a model's couplings, without their sizes and without its fields."""
     check_pairwise(model, tool)
-    return from_matrix(sparse.csr_array(model.J).sign())
+    J = model.J
+    count = (J.nnz if is_sparse(J) else int(np.count_nonzero(J))) // 2
+    require_memory(_BYTES_PER_BOND * count, f"{tool} of {count:,} bonds", "use a smaller model")
+    return aside(lambda: from_matrix(sparse.csr_array(J).sign()), 1e-7 * J.size, "listing bonds")
 
 
 def from_matrix(J: Matrix) -> Bonds:
@@ -92,5 +99,8 @@ def groups(labels: np.ndarray) -> dict[int, np.ndarray]:
 
 
 def _symmetric(n: int, i: np.ndarray, j: np.ndarray, values: np.ndarray) -> Matrix:
-    ends = np.array([np.r_[i, j], np.r_[j, i]], np.int32)  # csgraph takes no other index type
-    return sparse.csr_array((np.tile(values, 2), ends), shape=(n, n))
+    def build() -> Matrix:
+        ends = np.array([np.r_[i, j], np.r_[j, i]], np.int32)  # csgraph takes no other index type
+        return sparse.csr_array((np.tile(values, 2), ends), shape=(n, n))
+
+    return aside(build, 1e-7 * len(i), "sorting bonds")

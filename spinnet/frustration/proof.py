@@ -69,15 +69,12 @@ class Proof:
         # A positive bond is unsatisfied if y_i − y_j ≠ 0, and a negative one if y_i + y_j ≠ 1.
         mismatch = y[bonds.i] - sparse.diags_array(np.sign(bonds.J), dtype=float) @ y[bonds.j]
         negative = 1.0 * (bonds.J < 0)
+        pinned = np.eye(1, len(costs), m + int(bonds.strengths().argmax()))
         constraints = [
             (sparse.hstack([x, mismatch]), negative, np.inf),
             (sparse.hstack([x, -mismatch]), -negative, np.inf),
             (sparse.hstack([self.cycles, sparse.csr_array((self.cycles.shape[0], bonds.n))]), 1),
-            (
-                np.eye(1, len(costs), m + int(bonds.strengths().argmax())),
-                0,
-                0,
-            ),  # s and −s cost alike
+            (pinned, 0, 0),  # s and −s cost alike
             (costs, -np.inf, self.value - self.step),
         ]
         result = minimize(costs, constraints, deadline, whole=True)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from spinnet._aside import aside
 from spinnet.graphs.adjacency import Adjacency
 from spinnet.graphs.edges import from_ends
 from spinnet.kernels.wiring import place_edges
@@ -48,6 +49,15 @@ def draw_blocks(
     means = densities * pairs
     # A binomial count passes this limit with a probability below 10^−20.
     limits = np.minimum(means + 10 * np.sqrt(means) + 40, pairs).astype(np.int64)
+    ends = aside(
+        lambda: _place(bands, densities, limits, rng), 3e-8 * limits.sum(), "drawing edges"
+    )
+    return from_ends(ends, n)
+
+
+def _place(
+    bands: Sequence[Band], densities: np.ndarray, limits: np.ndarray, rng: np.random.Generator
+) -> np.ndarray:
     ends, found = np.empty(2 * limits.sum(), np.int32), 0
     for band, density, limit in zip(bands, densities, limits, strict=True):
         if density > 0:
@@ -56,7 +66,7 @@ def draw_blocks(
             rows = band.first, band.length, band.width, band.period
             found += place_edges(gaps, *rows, ends[2 * found :])
             del gaps
-    return from_ends(ends[: 2 * found], n)
+    return ends[: 2 * found]
 
 
 def ratio_factors(ratio: float) -> tuple[float, float]:

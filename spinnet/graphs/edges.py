@@ -2,15 +2,22 @@
 
 import numpy as np
 
+from spinnet._aside import aside
 from spinnet._memory import row_blocks
+from spinnet._threads import stop_if_asked
 from spinnet.graphs.adjacency import Adjacency, from_rows
 from spinnet.kernels import wiring
 
 SWAPPER_BYTES_PER_EDGE = 34  # its ends, and at most three slots of the table
+_SWAPS_AT_ONCE = 1 << 17
 
 
 def from_ends(ends: np.ndarray, n: int) -> Adjacency:
     """The adjacency of undirected edges without loops or repeats, in linear time."""
+    return aside(lambda: _sorted_rows(ends, n), 5e-8 * len(ends), "sorting edges")
+
+
+def _sorted_rows(ends: np.ndarray, n: int) -> Adjacency:
     starts = np.zeros(n + 1, np.int64)
     wiring.count_ends(ends, starts[1:])
     np.cumsum(starts, out=starts)
@@ -30,15 +37,18 @@ class Swapper:
         edges = len(ends) // 2
         self.table = np.zeros(1 << (3 * edges // 2).bit_length(), np.int64)
         faulty = np.empty(edges, bool)
-        for block in row_blocks(edges, 1):  # in blocks, so that Ctrl-C is heard
+        for block in row_blocks(edges, 1):
+            stop_if_asked()
             part = ends[2 * block.start : 2 * block.stop]
             wiring.enter_edges(part, directed, self.table, faulty[block])
         self.faulty = np.flatnonzero(faulty)  # the loops and repeats that `ends` came with
 
     def shuffle(self, attempts: int) -> None:
         """Refused swaps count as steps too, which makes the uniform distribution stationary."""
-        for block in row_blocks(attempts if len(self.ends) else 0, 1):
-            self._swap(self.rng.integers(len(self.ends), size=(2, block.stop - block.start)))
+        for done in range(0, attempts if len(self.ends) else 0, _SWAPS_AT_ONCE):
+            stop_if_asked()
+            count = min(_SWAPS_AT_ONCE, attempts - done)
+            self._swap(self.rng.integers(len(self.ends), size=(2, count)))
 
     def mend(self, rounds: int = 200) -> bool:
         """Swap each faulty edge with a random one. False if some found no partner."""

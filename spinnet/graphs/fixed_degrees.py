@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from spinnet._aside import aside
 from spinnet._checks import check_count
 from spinnet._seeds import Seed, generator
 from spinnet.graphs.adjacency import check_adjacency, check_size, from_rows
@@ -12,6 +13,7 @@ from spinnet.graphs.arguments import check_counts
 from spinnet.graphs.edges import SWAPPER_BYTES_PER_EDGE, Swapper, from_ends
 from spinnet.graphs.graph import Graph, GraphLike, trusted, with_edges
 
+_MOST_AXES = 32
 _ATTEMPTS_PER_EDGE = 10
 _ATTEMPTS_PER_FAULT = 100
 
@@ -24,6 +26,8 @@ def lattice(shape: int | Sequence[int], *, periodic: bool | Sequence[bool] = Tru
     side of 1 gives none.
     """
     sides = check_counts(shape, "shape")
+    if len(sides) > _MOST_AXES:
+        raise ValueError(f"a lattice of {len(sides):,} axes is past the limit of {_MOST_AXES}")
     return _repeated(sides, periodic, np.eye(len(sides), dtype=int))
 
 
@@ -89,17 +93,22 @@ def rewire(graph: GraphLike, *, swaps: int | None = None, seed: Seed = None) -> 
     Weights travel with their edges: the list of weights is kept, but not their sum at each node. A
     directed graph keeps its in-degrees and its out-degrees.
     """
-    from scipy import sparse
-
     graph = Graph(graph)
     if swaps is None:
         density = graph.mean_degree / max(graph.n - 1, 1)
         swaps = round(_ATTEMPTS_PER_EDGE * graph.edges / max(1 - density, 0.1))
     swaps = check_count(swaps, "swaps")
     check_size(graph.n, graph.edges, 3 * SWAPPER_BYTES_PER_EDGE)
+    rng = generator(seed, "rewire")
+    return aside(lambda: _shuffled(graph, swaps, rng), 5e-7 * graph.edges, "rewiring")
+
+
+def _shuffled(graph: Graph, swaps: int, rng: np.random.Generator) -> Graph:
+    from scipy import sparse
+
     edges = graph.adjacency.tocoo() if graph.directed else sparse.triu(graph.adjacency)
     ends = np.stack([edges.row, edges.col], axis=1, dtype=np.int32).ravel()
-    Swapper(ends, generator(seed, "rewire"), graph.directed).shuffle(swaps)
+    Swapper(ends, rng, graph.directed).shuffle(swaps)
     matrix = sparse.csr_array((edges.data, (ends[::2], ends[1::2])), shape=edges.shape)
     return with_edges(graph, *check_adjacency(matrix if graph.directed else matrix + matrix.T))
 
@@ -107,7 +116,7 @@ def rewire(graph: GraphLike, *, swaps: int | None = None, seed: Seed = None) -> 
 def _regular_ends(n: int, degree: int, rng: np.random.Generator) -> np.ndarray:
     ends = np.repeat(np.arange(n, dtype=np.int32), degree)
     while True:
-        rng.shuffle(ends)
+        aside(lambda: rng.shuffle(ends), 5e-8 * len(ends), "pairing ends")
         swapper = Swapper(ends, rng)
         if swapper.mend():  # only a tiny graph can get stuck, with nothing but loops to swap
             edges, faults = len(ends) // 2, len(swapper.faulty)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from spinnet._aside import aside
 from spinnet._checks import (
     check_finite,
     check_non_negative,
@@ -14,7 +15,7 @@ from spinnet._checks import (
     check_numbers,
 )
 from spinnet._memory import require_memory
-from spinnet._spins import as_bits, check_states
+from spinnet._spins import as_bits, check_states, words_for
 from spinnet.maxent.features import Features
 from spinnet.maxent.states import EqualStates, States
 
@@ -22,7 +23,7 @@ MOST_SAMPLES = 1e14  # stands for exact moments: their sampling error is still a
 _ROUNDING = 1e-9  # of a frequency
 _NEVER = 1e-15  # a frequency that is a difference of equal numbers
 _TAIL_ROWS = 5.5  # at each end of P(K), that share one level
-_BYTES_PER_PAIR = 300
+_BYTES_PER_ROW = 80
 
 
 class Oddities(NamedTuple):
@@ -108,7 +109,9 @@ def check_data(
             "is it transposed? If so, pass data.T",
             stacklevel=3,
         )
-    require_memory(_BYTES_PER_PAIR * units**2, f"a fit of {units:,} units", "is it transposed?")
+    check_units(units)
+    size = rows * (_BYTES_PER_ROW + 40 * words_for(units))
+    require_memory(size, f"data of shape {array.shape}", "pass distinct rows, with weights=")
     counts = np.ones(rows) if weights is None else _check_weights(weights, rows)
     if samples is None and (counts != counts.round()).any():
         raise ValueError(
@@ -133,6 +136,7 @@ def check_moments(means: ArrayLike, correlations: ArrayLike, samples: float) -> 
         raise ValueError(
             f"means and correlations must have shapes (n,) and (n, n), not {m.shape} and {C.shape}"
         )
+    check_units(len(m))
     samples = _check_samples(samples, True)
     slack = 1e-6 + 1.01 / (samples - 1)  # np.cov divides by samples − 1
     wrong = np.flatnonzero(abs(C.diagonal() - (1 - m**2)) > slack)
@@ -155,11 +159,15 @@ def check_moments(means: ArrayLike, correlations: ArrayLike, samples: float) -> 
             f"correlations[{i}, {j}] is {C[i, j]:g}, but no spins have that with means "
             f"{m[i]:g} and {m[j]:g} and with correlations[{j}, {i}] = {C[j, i]:g}"
         )
-    if np.linalg.eigvalsh(C)[0] < -slack:
+    if aside(lambda: np.linalg.eigvalsh(C), 2e-10 * len(C) ** 3, "checking")[0] < -slack:
         raise ValueError("correlations has a negative eigenvalue, so no distribution has them")
     possible[possible < _NEVER] = 0
     np.fill_diagonal(possible, rates)
     return Data(samples, (possible + possible.T) / 2, None)
+
+
+def check_units(units: int, bytes_per_pair: int = 100) -> None:
+    require_memory(bytes_per_pair * units**2, f"a fit of {units:,} units", "is it transposed?")
 
 
 def _check_weights(weights: ArrayLike, rows: int) -> np.ndarray:

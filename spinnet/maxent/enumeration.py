@@ -7,6 +7,7 @@ those of fourth order in the Hessian included. Each takes n 2ⁿ⁻¹ additions.
 
 import numpy as np
 
+from spinnet._aside import aside
 from spinnet._memory import require_memory
 from spinnet._threads import stop_if_asked
 from spinnet.kernels.moments import sum_over_sets
@@ -31,12 +32,20 @@ class Enumeration:
         size = 2**n * (26 if features.levels else 8)
         require_memory(size, f"the states of {n} units", 'use method="boltzmann"')
         self.features, self.table = features, np.empty(2**n)
+        self._seconds = 3e-8 * 2**n
         self.sets = (1 << features.i) | (1 << features.j)
         if features.levels:
             self.activity = np.bitwise_count(np.arange(2**n, dtype=np.uint32))
 
     def weigh(self, theta: np.ndarray) -> float:
         """Fill the table with the states' probabilities, and return ln Z."""
+        return aside(lambda: self._weigh(theta), self._seconds, "summing states")
+
+    def moments(self) -> tuple[np.ndarray, np.ndarray]:
+        """The means and the covariance of the features. It uses up what `weigh` left."""
+        return aside(self._moments, self._seconds, "summing states")
+
+    def _weigh(self, theta: np.ndarray) -> float:
         features, table = self.features, self.table
         table.fill(0)
         table[self.sets] = theta[: features.pairs]
@@ -50,8 +59,7 @@ class Enumeration:
         table /= total
         return float(top + np.log(total))
 
-    def moments(self) -> tuple[np.ndarray, np.ndarray]:
-        """The means and the covariance of the features. It uses up what `weigh` left."""
+    def _moments(self) -> tuple[np.ndarray, np.ndarray]:
         features, table, pairs = self.features, self.table, self.features.pairs
         products = np.zeros((features.size, features.size))
         for level in range(features.levels):

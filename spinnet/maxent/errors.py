@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from spinnet._aside import aside
 from spinnet._memory import require_memory
 from spinnet.maxent.chains import draw, quickest_update
 from spinnet.maxent.data import Data
@@ -40,10 +41,15 @@ def standard_errors(
     size = features.size
     require_memory(48 * size**2, f"the covariance of {size:,} parameters", "fit fewer units")
     prior = np.diag(l2 * features.prior / data.samples + _RIDGE)
+    seconds = 1e-10 * size**3
     if method == "pseudolikelihood":
-        curvature, scatter = sandwich(features, data.rows(method), theta)
-        inverse = np.linalg.inv(curvature + prior)
-        covariance = inverse @ (scatter + prior) @ inverse
+
+        def robust() -> np.ndarray:
+            curvature, scatter = sandwich(features, data.rows(method), theta)
+            inverse = np.linalg.inv(curvature + prior)
+            return inverse @ (scatter + prior) @ inverse
+
+        covariance = aside(robust, 3 * seconds, "errors")
     else:
         if method == "exact" or features.n <= QUICK_TO_ENUMERATE:
             states = Enumeration(features)
@@ -52,7 +58,7 @@ def standard_errors(
             halves = np.array([means, means])
         else:
             halves, fisher = _sampled_fisher(features, theta, data, rng, threads)
-        covariance = np.linalg.inv(fisher + prior)
+        covariance = aside(lambda: np.linalg.inv(fisher + prior), seconds, "errors")
         if method == "boltzmann":
             # The noise of two independent halves drops out of their product.
             first, second = data.means(features) - halves - prior @ theta
@@ -76,8 +82,13 @@ def _sampled_fisher(
         rng, threads, keep=keep, update=quickest_update(data.rates),
     )  # fmt: skip
     states = States.pooled(sample.kept).merged()
+    fisher = aside(lambda: _covariance(features, states), 1e-10 * keep * features.size**2, "errors")
+    return sample.groups.reshape(2, -1, features.size).mean(axis=1), fisher
+
+
+def _covariance(features: Features, states: States) -> np.ndarray:
     means, covariance = features.means(states), np.zeros((features.size, features.size))
     for block, spins in states.blocks(np.int8, _BLOCK_ROWS * features.n):
         rows = (features.table(spins > 0) - means) * np.sqrt(states.weights[block, None])
         covariance += rows.T @ rows
-    return sample.groups.reshape(2, -1, features.size).mean(axis=1), covariance
+    return covariance

@@ -2,13 +2,19 @@
 
 import warnings
 
-import numpy as np
 from numpy.typing import ArrayLike
 
-from spinnet._checks import check_amount, check_choice, check_count, check_number
+from spinnet._aside import aside
+from spinnet._checks import (
+    check_amount,
+    check_choice,
+    check_count,
+    check_finite_amount,
+    check_positive,
+)
 from spinnet._seeds import Seed, generator, resolve_seed
 from spinnet.maxent.chains import trusted_noise
-from spinnet.maxent.data import MOST_SAMPLES, Data, check_data, check_moments
+from spinnet.maxent.data import MOST_SAMPLES, Data, check_data, check_moments, check_units
 from spinnet.maxent.enumeration import fit_exactly
 from spinnet.maxent.equilibrium import QUICK_TO_ENUMERATE
 from spinnet.maxent.learning import learn
@@ -107,11 +113,13 @@ def _fit(
     seed: Seed,
     threads: int | None,
 ) -> Fit:
-    l2 = DEFAULT_L2 if l2 is None else _check_finite(l2, "l2", zero=True)
-    l1, seed = _check_finite(l1, "l1", zero=True), resolve_seed(seed)
-    rate = None if rate is None else _check_finite(rate, "learning_rate")
+    l2 = DEFAULT_L2 if l2 is None else check_finite_amount(l2, "l2")
+    l1, seed = check_finite_amount(l1, "l1"), resolve_seed(seed)
+    rate = None if rate is None else check_positive(rate, "learning_rate")
     threads = None if threads is None else check_count(threads, "threads", 1)
     method = _choose(method, everything, l1, k_pairwise, rate)
+    if method in ("boltzmann", "pseudolikelihood"):
+        check_units(everything.n, bytes_per_pair=600 if l1 else 300)
     units = units_to_fit(everything, without_copies=method == "boltzmann" and not k_pairwise)
     data = everything.of_units(units)
     features, curve = data.features(k_pairwise), None
@@ -128,7 +136,7 @@ def _fit(
     elif method == "pseudolikelihood":
         theta = fit_pseudolikelihood(features, data, l2, l1)
     elif method == "mean-field":
-        theta = fit_mean_field(features, data, l2)
+        theta = aside(lambda: fit_mean_field(features, data, l2), 3e-10 * data.n**3, "fitting")
     model = with_all_units(features.model(theta), units, everything)
     result = Fit(model, method, l2, l1, seed, curve, everything, units, theta, threads)
     if curve is not None and not (result.converged or 1 < result.residual <= limits.tolerance):
@@ -160,16 +168,7 @@ def _check_limits(tolerance: float, max_rounds: int, time_limit: float) -> Limit
         check_count(max_rounds, "max_rounds", 1),
         check_amount(time_limit, "time_limit"),
     )
-    return Limits(_check_finite(tolerance, "tolerance"), rounds, seconds)
-
-
-def _check_finite(value: float, name: str, *, zero: bool = False) -> float:
-    number = check_number(value, name)
-    if not (0 < number < np.inf or (zero and number == 0)):
-        raise ValueError(
-            f"{name} must be finite and {'at least' if zero else 'above'} 0, not {value}"
-        )
-    return number
+    return Limits(check_positive(tolerance, "tolerance"), rounds, seconds)
 
 
 def _why_not_converged(result: Fit) -> str:

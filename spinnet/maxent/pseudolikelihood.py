@@ -5,9 +5,11 @@ likelihood. It needs no sampling: an evaluation is two float32 matrix products.
 """
 
 import warnings
+from functools import partial
 
 import numpy as np
 
+from spinnet._aside import aside
 from spinnet.kernels.logistic import logistic_loss
 from spinnet.maxent.data import Data
 from spinnet.maxent.features import Features
@@ -20,7 +22,7 @@ _MOST_ITERATIONS = 2000
 
 
 def fit_pseudolikelihood(features: Features, data: Data, l2: float, l1: float) -> np.ndarray:
-    from scipy.optimize import minimize
+    from scipy.optimize import Bounds, minimize
 
     states, target = data.rows('method="pseudolikelihood"'), data.means(features)
     rates, singles, prior = data.rates, features.singles, l2 * features.prior / data.samples
@@ -54,11 +56,13 @@ def fit_pseudolikelihood(features: Features, data: Data, l2: float, l1: float) -
 
     size = features.size * (2 if l1 else 1)
     accuracy = max(_ACCURACY / np.sqrt(data.samples), 1e-6) / reach
-    found = minimize(
+    search = partial(
+        minimize,
         sparse if l1 else smooth, np.zeros(size), jac=True, method="L-BFGS-B",
-        bounds=[(0, None)] * size if l1 else None,
+        bounds=Bounds(0, np.inf) if l1 else None,
         options={"gtol": accuracy, "ftol": 0, "maxiter": _MOST_ITERATIONS},
     )  # fmt: skip
+    found = aside(search, 2e-6 * size, "fitting")
     if found.nit >= _MOST_ITERATIONS:
         warnings.warn(
             f"the pseudolikelihood was still rising after {found.nit} steps; raise l2", stacklevel=2

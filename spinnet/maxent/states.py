@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import DTypeLike
 
+from spinnet._aside import aside
+from spinnet._caching import cached_property
 from spinnet._memory import aligned_zeros, row_blocks
 from spinnet._spins import as_bits, from_bits, words_for
 from spinnet._threads import stop_if_asked
@@ -40,7 +41,8 @@ class States:
 
     def merged(self) -> "States":
         """Each state once. They are in order of activity, which keeps the kernels' loops even."""
-        order = np.lexsort([*self.rows.T, self.activity.astype(np.uint16)])
+        keys = [*self.rows.T, self.activity.astype(np.uint16)]
+        order = aside(lambda: np.lexsort(keys), 2e-7 * self.rows.size, "sorting states")
         rows = self.rows[order]
         firsts = np.flatnonzero(np.r_[True, (rows[1:] != rows[:-1]).any(axis=1)])
         return States(self.n, rows[firsts], np.add.reduceat(self.weights[order], firsts))

@@ -1,12 +1,13 @@
 """A coupling matrix in the kernels' numbers. Each form of it is made when it is first needed."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from spinnet._memory import aligned_zeros, row_blocks
+from spinnet._aside import aside
+from spinnet._caching import cached_property
+from spinnet._memory import aligned_zeros, require_memory, row_blocks
 from spinnet.kernels.matrix_stores import DenseStore, SparseStore
 from spinnet.kernels.slices import Bonds
 from spinnet.kernels.store import Store
@@ -47,7 +48,12 @@ class Couplings:
     def bonds(self) -> Bonds:
         from scipy import sparse
 
-        J = sparse.csr_array(self.J)
+        count = self.degree * self.J.shape[0]
+        size = count * (12 if is_sparse(self.J) else 32)
+        require_memory(size, f"a list of {count / 2:,.0f} bonds", "use a smaller model")
+        J = aside(
+            lambda: sparse.csr_array(self.J), 0 if is_sparse(self.J) else 5e-8 * count, "bonds"
+        )
         neighbours = J.indices.astype(np.int32, copy=False).view(np.uint32)
         neighbours.flags.writeable = False  # as a model's own are, or there would be two kernels
         return Bonds(

@@ -1,15 +1,15 @@
 """Ferromagnets and spin glasses."""
 
-import math
 from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from spinnet._checks import check_choice, check_count, check_fraction, check_number
+from spinnet._aside import aside
+from spinnet._checks import check_choice, check_count, check_fraction, check_real
 from spinnet._memory import require_memory
 from spinnet._seeds import Seed, generator
-from spinnet.graphs.adjacency import on_edges
+from spinnet.graphs.adjacency import Adjacency, on_edges
 from spinnet.graphs.graph import GraphLike, as_undirected
 from spinnet.models.ising import Ising, trusted_ising
 
@@ -19,7 +19,8 @@ BONDS = ("gaussian", "pm")
 def ferromagnet(graph: GraphLike, *, J: float = 1.0, h: ArrayLike | None = None) -> Ising:
     """A coupling J on every edge, times its weight if it has one. J < 0 is the antiferromagnet."""
     A = as_undirected(graph).adjacency
-    return trusted_ising(on_edges(A, A.data * np.float64(_finite_number(J, "J"))), h)
+    require_memory(8 * A.nnz + 9 * A.shape[0], f"a magnet of {A.nnz // 2:,} bonds", "use fewer")
+    return trusted_ising(on_edges(A, A.data * np.float64(check_real(J, "J"))), h)
 
 
 def spin_glass(
@@ -40,6 +41,12 @@ def spin_glass(
     A, rng = as_undirected(graph).adjacency, generator(seed, "spin_glass")
     gaussian = check_choice(bonds, "kind of bonds", BONDS) == "gaussian"
     mean = _bond_mean(gaussian, mean, negative)
+    require_memory(32 * A.nnz, f"a spin glass of {A.nnz // 2:,} bonds", "use a smaller graph")
+    J = aside(lambda: _random_bonds(A, gaussian, mean, rng), 5e-8 * A.nnz, "drawing bonds")
+    return trusted_ising(J, h)
+
+
+def _random_bonds(A: Adjacency, gaussian: bool, mean: float, rng: np.random.Generator) -> Adjacency:
     upper = A.indices > np.repeat(np.arange(A.shape[0], dtype=A.indices.dtype), np.diff(A.indptr))
     values, count = np.zeros(A.nnz), A.nnz // 2
     values[upper] = (
@@ -49,7 +56,7 @@ def spin_glass(
     )
     values += on_edges(A, values).T.tocsr().data  # explicit zeros keep the two patterns alike
     values *= A.data
-    return trusted_ising(on_edges(A, values), h)
+    return on_edges(A, values)
 
 
 def sherrington_kirkpatrick(
@@ -59,10 +66,15 @@ def sherrington_kirkpatrick(
 
     Sherrington and Kirkpatrick, Phys. Rev. Lett. 35, 1792 (1975).
     """
-    n, J0 = check_count(n, "n", 1), _finite_number(J0, "J0")
-    require_memory(32 * n * n, f"a dense model of {n:,} spins", "use fewer")
-    J = np.triu(generator(seed, "sherrington_kirkpatrick").normal(J0 / n, n**-0.5, (n, n)), 1)
-    return trusted_ising(J + J.T, h)
+    n, J0 = check_count(n, "n", 1), check_real(J0, "J0")
+    require_memory(18 * n * n, f"a dense model of {n:,} spins", "use fewer")
+    rng = generator(seed, "sherrington_kirkpatrick")
+
+    def draw() -> np.ndarray:
+        J = np.triu(rng.normal(J0 / n, n**-0.5, (n, n)), 1)
+        return J + J.T
+
+    return trusted_ising(aside(draw, 4e-8 * n * n, "drawing bonds"), h)
 
 
 def _bond_mean(gaussian: bool, mean: float | None, negative: float | None) -> float:
@@ -73,13 +85,7 @@ def _bond_mean(gaussian: bool, mean: float | None, negative: float | None) -> fl
         if gaussian and negative in (0, 1):
             raise ValueError('Gaussian bonds always take both signs; use bonds="pm"')
         return -NormalDist().inv_cdf(negative) if gaussian else 1 - 2 * negative
-    mean = _finite_number(0.0 if mean is None else mean, "mean")
+    mean = check_real(0.0 if mean is None else mean, "mean")
     if not gaussian and abs(mean) > 1:
         raise ValueError(f"the mean of ±1 bonds lies between −1 and 1, not at {mean:g}")
     return mean
-
-
-def _finite_number(value: float, name: str) -> float:
-    if not math.isfinite(number := check_number(value, name)):
-        raise ValueError(f"{name} must be finite, not {number}")
-    return number

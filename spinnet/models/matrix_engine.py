@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from spinnet._memory import memory_limit
+from spinnet._memory import memory_limit, require_memory
 from spinnet.kernels.vectors import row_length
 from spinnet.models.couplings import Couplings, Numbers
 from spinnet.models.engine import Engine
@@ -10,6 +10,7 @@ from spinnet.models.exact_sums import common_unit, in_units, spacing
 from spinnet.models.validation import Matrix, is_sparse
 
 _INTEGER_PAIRS = ((np.int8, np.int16), (np.int16, np.int32))  # couplings, and their sums
+_BYTES_PER_SPIN = 48  # of a store and its noise
 _BYTES_PER_BOND = 32  # adding this much of a dense row takes as long as following one sparse bond
 _SECONDS_PER_BOND = 0.5e-9
 _TIE_WIDTH = 64  # in last bits of a field
@@ -23,7 +24,10 @@ def matrix_engine(
 
     Its layout is the faster one, unless `dense` says which.
     """
-    n, numbers = len(h), _choose_numbers(J, h)
+    n = len(h)
+    size = _BYTES_PER_SPIN * n + (16 if is_sparse(J) else 8) * J.size
+    require_memory(size, f"running a model of {n:,} spins", "use a smaller one")
+    numbers = _choose_numbers(J, h)
     degree = (J.nnz if is_sparse(J) else int(np.count_nonzero(J))) / n
     row_cost = row_length(n) * np.dtype(numbers.field_type).itemsize / _BYTES_PER_BOND
     if dense is None:

@@ -1,12 +1,13 @@
 """Patterns at one bit a spin."""
 
-from functools import cached_property
-
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
+from spinnet._caching import cached_property
+from spinnet._checks import require_room
 from spinnet._memory import require_memory, row_blocks
 from spinnet._spins import as_bits, check_states, from_bits, words_for
+from spinnet._threads import stop_if_asked
 from spinnet.kernels.bits import all_dot_products, transpose
 
 
@@ -16,7 +17,7 @@ class PackedPatterns:
     def __init__(self, patterns: np.ndarray, name: str) -> None:
         self.n = patterns.shape[-1]
         self.p = patterns.size // self.n
-        require_memory(self.p * self.n / 2, f"{name} of shape {patterns.shape}", "use fewer")
+        require_room(patterns, 1 / 2, name)
         self.by_pattern = as_bits(patterns, name)  # (words of spins, p)
 
     @cached_property
@@ -68,6 +69,7 @@ def dot_products(columns: np.ndarray, others: np.ndarray, length: int) -> np.nda
     shape = others.shape[1], columns.shape[1]
     require_memory(8 * shape[0] * shape[1], f"an array of shape {shape}", "use fewer states")
     products = np.empty(shape)
-    for block in row_blocks(shape[0], columns.size, entries=1 << 27):  # Ctrl-C acts between blocks
+    for block in row_blocks(shape[0], columns.size, entries=1 << 27):
+        stop_if_asked()
         all_dot_products(columns, np.ascontiguousarray(others[:, block]), length, products[block])
     return products

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import DTypeLike
 
-from spinnet._memory import CACHE_LINE, aligned_zeros
+from spinnet._memory import CACHE_LINE, aligned_zeros, require_memory
 from spinnet.kernels.pattern_stores import FactorStore, HebbStore
 from spinnet.kernels.row_cache import TALLIES, Costs, RowCache
 from spinnet.kernels.store import Store
@@ -39,6 +39,7 @@ def hebb_engine(patterns: PackedPatterns) -> Engine:
 def factor_engine(patterns: PackedPatterns, duals: np.ndarray, h: np.ndarray) -> Engine:
     """For J = ξᵀ Dᵀ off the diagonal, with dual patterns D (n, p) that make it symmetric."""
     n, p = duals.shape
+    require_memory(16 * n * p, f"running {p:,} patterns of {n:,} spins", "use the Hebb rule")
     step = spacing(np.abs(duals).sum() + np.abs(h).max())
     duals = np.ascontiguousarray(round_to(duals, step))
     diagonal = np.einsum("pi,ip->i", patterns.unpack(np.int8), duals)

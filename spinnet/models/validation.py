@@ -6,12 +6,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from spinnet._checks import check_count, check_finite, check_numbers
-from spinnet._memory import require_memory
+from spinnet._aside import aside
+from spinnet._checks import (
+    check_count,
+    check_finite,
+    check_numbers,
+    require_room,
+    rounding_asymmetry,
+)
+from spinnet._memory import require_memory, row_blocks
 
 Matrix = Any  # a NumPy array or a SciPy CSR array
 MOST_SPINS = 2**31 - 1
 _BYTES_PER_SPIN = 48  # fields, scratch and index arrays of a sparse model
+_STRIP = 32  # columns, few enough that their transpose stays in the cache
+_BYTES_PER_BOND = 128  # while a list of them is sorted and checked
 
 
 def is_sparse(matrix: object) -> bool:
@@ -36,10 +45,18 @@ def check_couplings(J: Matrix) -> Matrix:
     n = J.shape[0]
     _check_size(n)
     if is_sparse(J):
-        J = _sparse_copy(J, dtype)
+        require_memory(64 * J.nnz, f"a model of {J.nnz // 2:,} bonds", "use fewer")
     else:
-        require_memory(32 * n * n, f"a dense model of {n:,} spins", "pass J as a sparse matrix")
-        J = check_finite(np.array(J, dtype, order="C"), "J")
+        require_memory(
+            (dtype.itemsize + 1) * n * n,
+            f"a dense model of {n:,} spins",
+            "pass J as a sparse matrix",
+        )
+    return aside(lambda: _checked_copy(J, dtype), 3e-8 * J.size, "checking J")
+
+
+def _checked_copy(J: Matrix, dtype: np.dtype) -> Matrix:
+    J = _sparse_copy(J, dtype) if is_sparse(J) else check_finite(np.array(J, dtype, order="C"), "J")
 
     diagonal = J.diagonal()
     if diagonal.any():
@@ -62,8 +79,6 @@ def check_fields(h: ArrayLike | None, n: int) -> np.ndarray:
 
 
 def couplings_from_edges(i: ArrayLike, j: ArrayLike, weights: ArrayLike, n: int | None) -> Matrix:
-    from scipy import sparse
-
     i, j, weights = _check_nodes(i, "i"), _check_nodes(j, "j"), check_numbers(weights, "weights")
     if i.shape != j.shape or weights.shape not in ((), i.shape):
         raise ValueError(
@@ -76,9 +91,18 @@ def couplings_from_edges(i: ArrayLike, j: ArrayLike, weights: ArrayLike, n: int 
     if last >= n:
         raise ValueError(f"a bond names spin {last}, but n = {n}; spins are numbered from 0")
     _check_size(n)
+    require_memory(
+        _BYTES_PER_BOND * len(i) + _BYTES_PER_SPIN * n, f"a model of {len(i):,} bonds", "use fewer"
+    )
     if (i == j).any():
         bond = (i == j).argmax()
         raise ValueError(f"bond {bond} joins spin {i[bond]} to itself; leave it out")
+    return aside(lambda: _from_bonds(i, j, weights, n), 2e-7 * len(i), "sorting bonds")
+
+
+def _from_bonds(i: np.ndarray, j: np.ndarray, weights: np.ndarray, n: int) -> Matrix:
+    from scipy import sparse
+
     pairs = np.sort(np.minimum(i, j) * n + np.maximum(i, j))
     repeated = pairs[1:][pairs[1:] == pairs[:-1]]
     if len(repeated):
@@ -100,6 +124,7 @@ def _check_nodes(values: ArrayLike, name: str) -> np.ndarray:
     nodes = check_finite(check_numbers(values, name), name)
     if nodes.ndim != 1 or (nodes < 0).any() or (nodes != nodes // 1).any():
         raise ValueError(f"{name} must be a flat list of spin numbers: whole, and counted from 0")
+    _check_size(int(nodes.max(initial=0)) + 1)  # before a cast could wrap it round
     return nodes.astype(np.int64)
 
 
@@ -119,10 +144,15 @@ def _sparse_copy(J: Matrix, dtype: np.dtype) -> Matrix:
 
 def _symmetric(J: Matrix) -> Matrix:
     """J, less any asymmetry that rounding explains."""
+    if not is_sparse(J):
+        strips = row_blocks(len(J), 1, _STRIP)
+        if all(np.array_equal(J[rows], J[:, rows].T) for rows in strips):
+            return J
+        require_room(J, 3 * J.itemsize, "J")
     mismatch = abs(J - J.T)
     if mismatch.max() == 0:
         return J
-    if mismatch.max() <= np.finfo(J.dtype).eps ** 0.75 * abs(J).max():
+    if mismatch.max() <= rounding_asymmetry(J.dtype) * abs(J).max():
         return (J + J.T) / 2
     rows, columns = J.nonzero()
     if (rows < columns).all() or (rows > columns).all():

@@ -5,7 +5,7 @@ from copy import copy
 import numpy as np
 from numpy.typing import ArrayLike
 
-from spinnet._checks import check_choice, check_count, check_numbers
+from spinnet._checks import as_floats, check_choice, check_count
 from spinnet._seeds import Seed, generator
 from spinnet.neural.hebbian import HebbianNetwork
 
@@ -16,7 +16,7 @@ def relative_changes(levels: ArrayLike, *, base: str = "previous") -> np.ndarray
     The first row, gaps and divisions by zero give NaN. A change across a gap spans k steps, and is
     divided by √k, as befits a random walk.
     """
-    x = check_numbers(levels, "levels").astype(np.float64)
+    x = as_floats(levels, "levels", copies=9)
     if x.ndim not in (1, 2):
         raise ValueError(f"levels must have shape (steps,) or (steps, features), not {x.shape}")
     x[np.isinf(x)] = np.nan
@@ -48,8 +48,8 @@ def essay_novelty(
     each one's mean over the whole series is removed. Gaps count as no change. Unlike
     `NoveltyFilter`, it depends on the units and looks ahead, and it misses the crash of 1987.
     """
-    X = np.nan_to_num(check_numbers(changes, "changes"), posinf=0, neginf=0)
+    X = np.nan_to_num(as_floats(changes, "changes"), copy=False, posinf=0, neginf=0)
     unfitted = HebbianNetwork((hidden, 1), rate=rate, unit=unit, seed=generator(seed, "essay"))
     count = check_count(networks, "networks", 1)
-    signal = np.mean([copy(unfitted).run(X)[:, 0] for _ in range(count)], axis=0)
-    return signal - signal.mean()
+    signal = sum(copy(unfitted).run(X)[:, 0] for _ in range(count)) / count
+    return signal - np.mean(signal)

@@ -5,8 +5,10 @@ from abc import ABC, abstractmethod
 import numpy as np
 from numpy.typing import ArrayLike
 
-from spinnet._checks import check_finite
+from spinnet._aside import aside
+from spinnet._checks import as_floats, check_finite, require_room
 from spinnet._estimator import Estimator
+from spinnet._memory import require_memory
 from spinnet._spins import as_spins
 
 
@@ -57,6 +59,7 @@ def check_labels(y: ArrayLike, samples: int) -> np.ndarray:
         raise ValueError(
             f"X has {samples} samples, but y has shape {labels.shape}; give one label for each"
         )
+    require_room(labels, 32, "y")
     if labels.dtype.kind == "O":  # pandas' text, or its numbers with gaps
         if len({isinstance(label, str) for label in labels.flat}) > 1 or None in set(labels.flat):
             raise ValueError("y has missing labels (NaN or None), or mixes text and numbers")
@@ -77,12 +80,18 @@ def targets_of(labels: np.ndarray, classes: np.ndarray) -> np.ndarray:
     """Which output units should be on, (samples, units)."""
     if len(classes) == 2:
         return (labels == classes[1]).reshape(len(labels), -1)
+    what = f"{len(labels):,} samples of {len(classes):,} classes"
+    require_memory(17 * len(labels) * len(classes), what, "is y a label, and not a measurement?")
     return labels[:, None] == classes
 
 
 def standardized(X: np.ndarray, *, centre: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """(X − mean)/scale, the mean and the scale."""
-    X = X.astype(np.float64)
+    return aside(lambda: _standardized(X, centre), 3e-8 * X.size, "scaling")
+
+
+def _standardized(X: np.ndarray, centre: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    X = as_floats(X, "X", copies=2)
     mean = X.mean(axis=0) if centre else np.zeros(X.shape[1])
     varies = np.ptp(X, axis=0) > 0 if centre else X.any(axis=0)
     X -= mean

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from spinnet._memory import require_memory, row_blocks
 from spinnet._threads import stop_if_asked
 from spinnet.neural.training import run_steps, split
 
 Layers = Sequence[tuple[np.ndarray, np.ndarray]]
 
+_ENTRIES_AT_ONCE = 1 << 20
 _LEARNED = 0.005  # nats an example
 _PROGRESS = 0.99  # a loss counts as lower once it is this fraction of the best
 _PATIENCE = 10, 500  # epochs and steps without progress, both of which must pass
@@ -24,6 +26,23 @@ def forward(layers: Layers, X: np.ndarray) -> tuple[list[np.ndarray], np.ndarray
     for weights, thresholds in layers[:-1]:
         inputs.append(logistic(inputs[-1] @ weights.T - thresholds))
     return inputs, inputs[-1] @ layers[-1][0].T - layers[-1][1]
+
+
+def output_fields(layers: Layers, X: np.ndarray) -> np.ndarray:
+    """The fields of the last layer, some rows at a time."""
+    shape, widest = (len(X), len(layers[-1][1])), max(max(w.shape) for w, _ in layers)
+    require_memory(32 * shape[0] * shape[1], f"outputs of shape {shape}", "pass fewer rows")
+    fields = np.empty(shape)
+    for block in row_blocks(len(X), widest, _ENTRIES_AT_ONCE):
+        stop_if_asked()
+        fields[block] = forward(layers, X[block])[1]
+    return fields
+
+
+def check_batch(layers: Layers, rows: int) -> None:
+    units = sum(len(thresholds) for _, thresholds in layers)
+    size = layers[0][0].itemsize * rows * (5 * units + layers[0][0].shape[1])
+    require_memory(size, f"a batch of {rows:,} rows through {units:,} units", "use a smaller one")
 
 
 def backward(
@@ -60,6 +79,7 @@ def descend(
     gradient, mean, square = np.zeros((3, len(network)), network.dtype)
     layers, slopes = split(network, sizes), split(gradient, sizes)
     batches = -(-len(X) // batch_size)  # of equal size, so that no short one gets a full step
+    check_batch(layers, -(-len(X) // batches))
     patience = max(_PATIENCE[0], _PATIENCE[1] // batches)
     losses: list[float] = []
     best, best_epoch, settled = np.inf, 0, False

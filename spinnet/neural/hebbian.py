@@ -6,11 +6,12 @@ from dataclasses import KW_ONLY, dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from spinnet._checks import check_choice, check_numbers
+from spinnet._checks import as_floats, check_choice, check_numbers, check_real
+from spinnet._memory import require_memory
 from spinnet._seeds import Seed, generator
 from spinnet.kernels.layers import UNITS, associate
 from spinnet.neural.streams import StreamLearner
-from spinnet.neural.training import check_real, check_widths, join, random_network, run_steps, split
+from spinnet.neural.training import check_widths, join, random_network, run_steps, split
 
 
 @dataclass(eq=False, repr=False)
@@ -41,7 +42,7 @@ class HebbianNetwork(StreamLearner):
 
     def transform(self, X: ArrayLike) -> np.ndarray:
         """The outputs (samples, units), with learning switched off."""
-        rows = self._check_samples(X, fitted=True).astype(np.float64, order="C")
+        rows = as_floats(self._check_samples(X, fitted=True), "X")
         return self._present(rows, 0.0, (-np.inf, np.inf))[0]
 
     def fit_transform(self, X: ArrayLike, y: object = None) -> np.ndarray:
@@ -67,7 +68,9 @@ class HebbianNetwork(StreamLearner):
         sizes = [X.shape[1], *map(len, self.weights_)]
         network = join(self.weights_, [np.full(units, theta) for units in sizes[1:]])
         widths, activity = np.array(sizes), np.zeros(sum(sizes))
-        outputs = np.empty((len(X), sizes[-1]))
+        shape = len(X), sizes[-1]
+        require_memory(8 * shape[0] * shape[1], f"outputs of shape {shape}", "pass fewer rows")
+        outputs = np.empty(shape)
 
         def work(first: int, stop: int) -> None:
             rows, answers = X[first:stop], outputs[first:stop]

@@ -7,13 +7,25 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from spinnet._checks import check_choice, check_count, check_non_negative
+from spinnet._checks import (
+    as_floats,
+    check_choice,
+    check_count,
+    check_finite_amount,
+    check_positive,
+)
 from spinnet._memory import require_memory
 from spinnet._seeds import Seed, generator
 from spinnet.kernels.layers import backpropagate
 from spinnet.neural.classifier import Classifier, check_labels, classes_of, standardized, targets_of
-from spinnet.neural.gradients import backward, descend, forward, logistic
-from spinnet.neural.training import check_positive, check_widths, random_network, run_steps, split
+from spinnet.neural.gradients import (
+    backward,
+    check_batch,
+    descend,
+    logistic,
+    output_fields,
+)
+from spinnet.neural.training import check_widths, random_network, run_steps, split
 
 _EPOCHS = {"adam": 5000, "online": 30_000}
 
@@ -80,6 +92,7 @@ class MLP(Classifier):
         X = self._check_samples(X, fitted=True)
         targets = targets_of(self._like_fitted(y, len(X)), self.classes_)
         slopes = [(np.empty_like(w), np.empty_like(theta)) for w, theta in self._layers()]
+        check_batch(self._layers(), len(X))
         loss = backward(self._layers(), X, targets, slopes, squared=self.method == "online")
         return loss, [w for w, _ in slopes], [theta for _, theta in slopes]
 
@@ -114,10 +127,10 @@ class MLP(Classifier):
         self, sizes: list[int], X: np.ndarray, targets: np.ndarray, epochs: int
     ) -> tuple[np.ndarray, np.ndarray, bool]:
         network = random_network(sizes, generator(self.seed, "mlp"))
-        slow = float(check_non_negative(self.threshold_rate, "threshold_rate", finite=True))
+        slow = check_finite_amount(self.threshold_rate, "threshold_rate")
         rates = check_positive(self.rate, "rate"), slow
         require_memory(16 * epochs, f"the losses of {epochs:,} epochs", "run fewer")
-        rows, wanted = (each.astype(np.float64, order="C") for each in (X, targets))
+        rows, wanted = as_floats(X, "X"), as_floats(targets, "y")
         widths, (activity, errors) = np.array(sizes), np.zeros((2, sum(sizes)))
         losses = np.zeros(epochs)
 
@@ -126,11 +139,11 @@ class MLP(Classifier):
             backpropagate(network, widths, rows, wanted, rates, steps, activity, errors, losses)
 
         run_steps(work, epochs * len(X), 3 * len(network), "MLP")
-        learned = np.array_equal(forward(split(network, sizes), rows)[1] >= 0, targets)
+        learned = np.array_equal(output_fields(split(network, sizes), rows) >= 0, targets)
         return network, losses / len(X), learned
 
     def _layers(self) -> list[tuple[np.ndarray, np.ndarray]]:
         return list(zip(self.weights_, self.thresholds_, strict=True))
 
     def _fields(self, X: np.ndarray) -> np.ndarray:
-        return forward(self._layers(), X)[1]
+        return output_fields(self._layers(), X)

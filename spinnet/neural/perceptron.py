@@ -6,11 +6,19 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from spinnet._checks import check_choice, check_count, check_non_negative
+from spinnet._checks import (
+    check_choice,
+    check_count,
+    check_finite_amount,
+    check_positive,
+    require_room,
+)
+from spinnet._memory import row_blocks
 from spinnet._seeds import Seed, generator
 from spinnet.kernels.layers import correct_errors
 from spinnet.neural.classifier import Classifier, check_labels, classes_of, standardized, targets_of
-from spinnet.neural.training import check_positive, run_steps
+from spinnet.neural.gradients import output_fields
+from spinnet.neural.training import run_steps
 
 _TIE = 1e-6  # of one correction's effect; below it, the sign of a field may be rounding's
 _EFFORT = 2e8  # products of a weight and an input, a few hundredths of a second
@@ -52,8 +60,10 @@ class Perceptron(Classifier):
         if self.standardize:
             X, mean, scale = standardized(X, centre=self.bias)
         order = generator(self.seed, "perceptron").permutation(p) if self.shuffle else np.arange(p)
-        inputs = np.full((p, n + 1), -1.0 if self.bias else 0.0)
-        inputs[:, :n] = X[order]
+        require_room(X, 8, "X")
+        inputs = np.empty((p, n + 1))
+        for block in row_blocks(p, n):
+            inputs[block, :n], inputs[block, n] = X[order[block]], -1.0 if self.bias else 0.0
         targets = np.where(targets_of(labels, classes)[order], 1.0, -1.0).T.copy()
 
         rates, limits = self._corrections(inputs)
@@ -80,7 +90,7 @@ class Perceptron(Classifier):
     def _corrections(self, inputs: np.ndarray) -> tuple[tuple[float, float], tuple[float, float]]:
         """Two sizes of correction, and the ζ w·ξ up to which each is made."""
         rate = check_positive(self.rate, "rate")
-        margin = float(check_non_negative(self.margin, "margin", finite=True))
+        margin = check_finite_amount(self.margin, "margin")
         rule = self.rule or ("margin" if margin else "classic")
         tie = _TIE * rate * float(np.einsum("ij,ij->i", inputs, inputs).min())
         if check_choice(rule, "rule", ("classic", "margin")) == "margin":
@@ -90,4 +100,4 @@ class Perceptron(Classifier):
         return (2 * rate, rate), (-tie, tie)
 
     def _fields(self, X: np.ndarray) -> np.ndarray:
-        return X @ self.weights_.T - self.thresholds_
+        return output_fields([(self.weights_, self.thresholds_)], X)

@@ -7,9 +7,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from spinnet._checks import check_choice, check_finite, check_numbers
+from spinnet._checks import (
+    as_floats,
+    check_choice,
+    check_finite,
+    check_numbers,
+    check_positive,
+    check_real,
+)
+from spinnet._memory import require_memory
 from spinnet._threads import stop_if_asked
-from spinnet.neural.training import check_positive, check_real
 
 Trains = ArrayLike | Sequence[ArrayLike]
 
@@ -38,7 +45,7 @@ class STDP:
 
     def window(self, lead: ArrayLike) -> np.ndarray:
         """Δw for one pair, against t_post − t_pre."""
-        lead = check_numbers(lead, "lead").astype(np.float64)
+        lead = as_floats(lead, "lead", copies=5)
         size = np.where(lead > 0, self.a_plus, self.a_minus) * np.sign(lead)
         return size * np.exp(-np.abs(lead) / np.where(lead > 0, self.tau_plus, self._tau_minus))
 
@@ -48,6 +55,8 @@ class STDP:
         Two lists give (post, pre). The time grows with the spikes, not with their pairs.
         """
         (sources, across), (targets, down) = _trains(pre, "pre"), _trains(post, "post")
+        shape = len(targets), len(sources)
+        require_memory(32 * shape[0] * shape[1], f"changes of shape {shape}", "pass fewer trains")
         gains = self._traces(sources, targets, self.tau_plus).T
         losses = self._traces(targets, sources, self._tau_minus)
         return (self.a_plus * gains - self.a_minus * losses).reshape(down + across)[()]

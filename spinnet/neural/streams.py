@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from spinnet._checks import as_floats
 from spinnet._estimator import Estimator
 
 
@@ -36,7 +37,7 @@ class StreamLearner(Estimator, ABC):
         return self
 
     def _run(self, X: ArrayLike, *, afresh: bool) -> np.ndarray:
-        rows = self._check_samples(X, fitted=not afresh).astype(np.float64, order="C")
+        rows = as_floats(self._check_samples(X, fitted=not afresh), "X")
         trial = type(self)(**self.get_params())  # so that Ctrl-C leaves this one as it was
         if afresh:
             trial._start(rows.shape[1])

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from spinnet._checks import check_choice, check_count, check_finite, check_numbers
+from spinnet._checks import check_choice, check_count, check_finite, check_numbers, require_room
 from spinnet._memory import require_memory
 from spinnet._spins import as_spins
 
@@ -41,6 +41,8 @@ class ThresholdNetwork:
     def gate(cls, name: str, inputs: int | None = None) -> Self:
         """One of "and", "or", "not", "nand", "nor", "majority" and "xor" (odd parity)."""
         n = check_count((1 if name == "not" else 2) if inputs is None else inputs, "inputs", 1)
+        weights = n * n if name in ("xor", "not") else n
+        require_memory(25 * weights, f"a gate of {n:,} inputs", "use fewer")
         # A gate of one unit: the weight of every input, and the threshold.
         units = {"and": (1, n), "or": (1, 1), "majority": (1, n // 2 + 1)}
         units |= {"nand": (-1, 1 - n), "nor": (-1, 0)}
@@ -59,6 +61,7 @@ class ThresholdNetwork:
         """(..., inputs) of 0/1, ±1 or bool → (..., outputs) of 0/1."""
         firing = as_spins(inputs, "inputs", self.inputs) > 0
         for weights, thresholds in self.layers:
+            require_room(firing, 8 + 17 * len(weights) / weights.shape[1], "inputs")
             firing = firing @ weights.T - thresholds >= -_ROUNDING * np.abs(weights).sum(axis=1)
         return firing.astype(int)
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from spinnet._checks import check_count, check_number
+from spinnet._checks import check_count
 from spinnet._memory import require_memory
 from spinnet._threads import Monitor, run_tasks, stop_if_asked
 
@@ -26,20 +26,6 @@ def run_steps(work: Callable[[int, int], object], steps: int, cost: float, label
             monitor.done[0] += chunk
 
     run_tasks(task, 1, 1, label=label, seconds=steps * (cost + _STEP) * _OPERATION, units=steps)
-
-
-def check_positive(value: object, name: str) -> float:
-    number = check_number(value, name)
-    if not 0 < number < np.inf:
-        raise ValueError(f"{name} must be positive and finite, not {value}")
-    return number
-
-
-def check_real(value: object, name: str) -> float:
-    number = check_number(value, name)
-    if not np.isfinite(number):
-        raise ValueError(f"{name} must be finite, not {value}")
-    return number
 
 
 def check_widths(widths: int | Sequence[int], name: str) -> list[int]:

@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from spinnet._checks import check_count, check_non_negative
-from spinnet._memory import row_blocks
+from spinnet._memory import require_memory, row_blocks
 from spinnet.theory import _square_lattice
 from spinnet.theory._branches import find_root
 from spinnet.theory._broadcasting import check_conditions, evaluate, plain
@@ -38,6 +38,7 @@ Sides = int | tuple[int, int] | None
 
 # Nothing changes beyond these, and between them no Boltzmann factor underflows.
 _FROZEN, _HOTTEST = 150.0, 1e100
+_BYTES_PER_COLUMN = 500
 
 
 @dataclass(frozen=True)
@@ -121,6 +122,8 @@ def _square(T: ArrayLike, L: Sides) -> np.ndarray:
     if L is not None and np.shape(L) not in ((), (2,)):
         raise ValueError(f"L must be one side or a pair (Lx, Ly), not {L!r}")
     sides = [] if L is None else sorted(_check_side(side, "L") for side in np.broadcast_to(L, 2))
+    if sides:
+        require_memory(_BYTES_PER_COLUMN * sides[0], f"a side of {sides[0]:,}", "leave L out")
     solve: Any = _square_lattice.torus if sides else _square_lattice.infinite
     flat, results = T.ravel(), np.empty((3, T.size))
     for block in row_blocks(T.size, 2 * sides[0] if sides else _square_lattice.MODES, 1 << 14):

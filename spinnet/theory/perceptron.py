@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from spinnet._checks import check_non_negative
-from spinnet.theory._broadcasting import plain
+from spinnet.theory._broadcasting import check_shapes, plain
 
 
 def cover(p: ArrayLike, n: ArrayLike) -> Any:
@@ -18,6 +18,7 @@ def cover(p: ArrayLike, n: ArrayLike) -> Any:
     from scipy.special import betainc
 
     p, n = _check_counts(p, "p"), _check_counts(n, "n")
+    check_shapes(p=p, n=n)
     return plain(np.where(p > n, betainc(np.maximum(p - n, 1), n, 0.5), 1.0))
 
 

@@ -74,7 +74,7 @@ class covariance(Rule):
 
 
 def _all_sums(patterns: PackedPatterns, wiring: AllPairs) -> np.ndarray:
-    wiring.check_size()
+    wiring.check_size(copies=1)
     J = dot_products(patterns.by_spin, patterns.by_spin, patterns.p)
     J /= patterns.n
     np.fill_diagonal(J, 0)

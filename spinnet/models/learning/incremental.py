@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from spinnet._memory import row_blocks
+from spinnet._threads import stop_if_asked
 from spinnet.models.learning.rule import Rule, Synapses
 from spinnet.models.learning.wiring import AllPairs, OnEdges, Wiring
 from spinnet.models.packed import PackedPatterns
@@ -35,10 +36,11 @@ def _on_all_pairs(patterns: PackedPatterns, wiring: AllPairs) -> np.ndarray:
 
     Steps are gathered in blocks, so that the n² couplings are touched by matrix products alone.
     """
-    wiring.check_size()
+    wiring.check_size(copies=4)
     n = patterns.n
     J, c, spins = np.zeros((n, n)), 1 + 2 / n, patterns.unpack(np.int8)
     for block in row_blocks(patterns.p, 1, _BLOCK):
+        stop_if_asked()
         xi = spins[block].astype(float)
         old, v, diagonal = xi @ J, np.empty_like(xi), np.zeros(n)
         for k, pattern in enumerate(xi):
@@ -59,6 +61,7 @@ def _on_edges(patterns: PackedPatterns, wiring: OnEdges) -> Matrix:
     growth = A.data * (rates[i] + rates[j])
     J = wiring.matrix(np.zeros(A.nnz))
     for xi in patterns.unpack(np.int8):
+        stop_if_asked()
         v = 0.5 * xi / wiring.mean_degree - rates * (J @ xi)
         J.data += A.data * (xi[i] * v[j] + v[i] * xi[j]) + growth * J.data
     return J

@@ -10,7 +10,7 @@ from spinnet._checks import check_amount, check_count
 from spinnet._memory import require_memory
 from spinnet._threads import stop_if_asked
 from spinnet.models.learning.rule import Rule, Synapses
-from spinnet.models.learning.wiring import Wiring
+from spinnet.models.learning.wiring import AllPairs, Wiring
 from spinnet.models.packed import PackedPatterns
 from spinnet.models.validation import Matrix
 
@@ -41,6 +41,8 @@ class perceptron(Rule):
     def store(self, patterns: PackedPatterns, wiring: Wiring) -> Synapses:
         n, p = patterns.n, patterns.p
         require_memory(40 * n * p, f"learning {p:,} patterns of {n:,} spins", "use fewer")
+        if isinstance(wiring, AllPairs):
+            wiring.check_size(copies=5)
         xi = np.ascontiguousarray(patterns.unpack(np.float32).T)
         targets = wiring.strengths.astype(np.float32)[:, None]
         wanted, fewest, kept = self.margin or 0.0, np.inf, None

@@ -8,6 +8,7 @@ import numpy as np
 
 from spinnet._checks import check_amount
 from spinnet._memory import require_memory
+from spinnet._threads import stop_if_asked
 from spinnet.models.learning.rule import Rule, Synapses
 from spinnet.models.learning.wiring import Wiring
 from spinnet.models.packed import PackedPatterns, dot_products
@@ -28,6 +29,7 @@ class _Spectral(Rule):
         # ξξᵀ and ξᵀξ have the same spectrum, and the smaller is quicker to take apart.
         columns, length = (patterns.by_pattern, n) if p <= n else (patterns.by_spin, p)
         values, vectors = np.linalg.eigh(dot_products(columns, columns, length) / n)
+        stop_if_asked()
         spanned = values > 8 * len(values) * np.finfo(float).eps * values[-1]
         gains = self.gain(values[spanned])
         half = vectors[:, spanned] * np.sqrt(gains / n)

@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
+from spinnet._aside import aside
 from spinnet._naming import describe
 from spinnet.graphs import Graph
 from spinnet.graphs.graph import GraphLike
@@ -52,7 +53,10 @@ class Rule(ABC):
                 f"the {self.name} rule couples every pair of spins, and is not defined on a "
                 'graph; rule="perceptron" stores correlated patterns on one'
             )
-        return self.store(patterns, wiring_of(graph, patterns.n))
+        wiring = wiring_of(graph, patterns.n)
+        pairs = patterns.n**2 if graph is None else 20 * graph.edges  # as dense pairs would cost
+        seconds = 1e-10 * pairs * (300 + patterns.p)
+        return aside(lambda: self.store(patterns, wiring), seconds, "learning")
 
     def __call__(self, patterns: ArrayLike, graph: GraphLike = None) -> Any:
         """J, or (J, h) if the rule has thresholds."""
@@ -81,6 +85,10 @@ class UsersRule(Rule):
     function: Callable[..., Any]
     name = "function"
     closed_form = False
+
+    def learn(self, patterns: PackedPatterns, graph: Graph | None) -> Synapses:
+        """On the caller's thread, since only there can Ctrl-C end a user's code."""
+        return self.store(patterns, wiring_of(graph, patterns.n))
 
     def store(self, patterns: PackedPatterns, wiring: Wiring) -> Synapses:
         # float64, in which ξᵀξ/n keeps its ties.

@@ -1,9 +1,9 @@
 """The pairs that a rule may couple: all of them, or a graph's edges A_ij."""
 
-from functools import cached_property
-
 import numpy as np
 
+from spinnet._aside import aside
+from spinnet._caching import cached_property
 from spinnet._memory import require_memory
 from spinnet.graphs import Graph, as_undirected
 from spinnet.graphs.adjacency import on_edges
@@ -33,16 +33,20 @@ class AllPairs:
         self.n = n
         self.strengths = np.full(n, (n - 1) / n)  # the field that a lone pattern puts on each spin
 
-    def check_size(self) -> None:
+    def check_size(self, copies: int) -> None:
         require_memory(
-            32 * self.n**2,
+            8 * copies * self.n**2,
             f"J of a network of {self.n:,} spins",
             "use fewer spins or a graph; with the Hebb rule, all but .J work without it",
         )
 
     def outer(self, left: np.ndarray, right: np.ndarray) -> Matrix:
         """J_ij = (left_i·right_j + right_i·left_j) / 2n, for arrays (n, k)."""
-        self.check_size()
+        self.check_size(copies=2)
+        seconds = 1e-10 * self.n**2 * (200 + left.shape[1])
+        return aside(lambda: self._outer(left, right), seconds, "couplings")
+
+    def _outer(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
         J = left @ right.T
         J = J + J.T
         J *= 0.5 / self.n

@@ -1,0 +1,19 @@
+"""A `cached_property` that is safe to fork."""
+
+import functools
+from collections.abc import Callable
+from contextlib import nullcontext
+from typing import Any, TypeVar
+
+Value = TypeVar("Value")
+
+
+class cached_property(functools.cached_property[Value]):
+    """Without the lock that Python 3.11 shares among all instances, and 3.12 dropped.
+
+    It makes threads build their models in turn, and a child forked meanwhile waits for it forever.
+    """
+
+    def __init__(self, function: Callable[[Any], Value]) -> None:
+        super().__init__(function)
+        self.lock = nullcontext()
