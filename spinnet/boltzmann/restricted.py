@@ -19,7 +19,7 @@ from spinnet._seeds import Seed, generator, resolve_seed
 from spinnet.boltzmann import equilibrium
 from spinnet.boltzmann.density import as_ising, exact_partition
 from spinnet.boltzmann.layers import in_blocks, sum_out
-from spinnet.boltzmann.training import Trainable
+from spinnet.boltzmann.streaming import Streamable
 from spinnet.boltzmann.valleys import log_z_near
 from spinnet.dynamics.partition import Partition, UnevenWeightsWarning, cool_until
 from spinnet.exact import MOST_SPINS
@@ -32,7 +32,7 @@ _PILOT_CHAINS, _PILOT_SWEEPS = 256, 200
 
 
 @dataclass(eq=False, repr=False)
-class RBM(Trainable):
+class RBM(Streamable):
     """Two layers of 0/1 units, with P(v, h) ∝ exp(h·W v + a·v + b·h).
 
     Parameters
@@ -45,7 +45,7 @@ class RBM(Trainable):
     method : "persistent" chains follow the likelihood's gradient. Those of "contrastive"
         divergence start from each batch, which gives good reconstructions and a poor density.
         "weighted" chains are for data in a few valleys that no chain can cross. "auto" is
-        persistent; if that ends with trapped chains, `fit` tries weighted and keeps the better.
+        persistent; if its chains get trapped, weighted is tried too, and the better is kept.
     sweeps : of the chains, for each step.
     weight_decay : adds (weight_decay/2) Σ W² to the mean negative log-likelihood.
     spread : of the first weights. By default 0.03, which `fit` raises to 1 likewise.

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import KW_ONLY, dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from spinnet._checks import check_choice, check_count, check_fraction, check_positive
-from spinnet._memory import require_memory, row_blocks
+from spinnet._memory import require_memory
 from spinnet._seeds import Seed, generator, resolve_seed
 from spinnet.boltzmann import equilibrium
 from spinnet.boltzmann.contrast import Contrast
@@ -21,7 +21,7 @@ _METHODS = "auto", "persistent", "contrastive", "weighted"
 _STEPS_TO_TRAP = 100  # before that, the weights are too small
 _JUDGED_ROWS, _JUDGING_SWEEPS = 512, 500
 _LEAST_EPOCHS, _LEAST_STEPS = 20, 5000
-_RATE, _SPREAD = 0.2, 0.03
+RATE, _SPREAD = 0.2, 0.03
 _FEW_UNITS = 20  # need larger steps and first weights to get going, and can afford them
 _RUNAWAY = 1e6
 _STEP_COST = 1e5  # in operations, of the Python around the kernels
@@ -45,23 +45,6 @@ class Trainable(Density):
         """Learn afresh from rows (samples, features) of ±1, 0/1 or bool."""
         return self._fit(self._rows(X, fitted=False), lambda rows: rows)
 
-    def partial_fit(self, X: ArrayLike, y: object = None) -> Self:
-        """Go on learning, from one pass over X. A row counts the same in a chunk of any size."""
-        fitted = self.__sklearn_is_fitted__()
-        rows, size = self._rows(X, fitted=fitted), check_count(self.batch_size, "batch_size", 1)
-        rate, blocks = _option(self.rate, "rate", _RATE), row_blocks(len(rows), 1, size)
-        if not fitted:
-            self._start(rows.shape[1])
-        steps = ((rows[block], self._streaming_rate(rate, block, size)) for block in blocks)
-        self._learn(rows, steps, len(blocks))
-        self.examples_: np.ndarray = np.concatenate([rows[-BLOCK:], self.examples_])[:BLOCK]
-        return self
-
-    def _streaming_rate(self, rate: float, block: slice, size: int) -> float:
-        """With no end in sight, it falls as one over the root of the steps taken."""
-        taken = (self.rows_seen_ + block.start) / size
-        return rate * (block.stop - block.start) / size / (2 * (1 + taken / 1000) ** 0.5)
-
     @property
     def rates_(self) -> np.ndarray:
         """How often each unit was on, with half a count each way so that none is certain."""
@@ -74,7 +57,7 @@ class Trainable(Density):
         count = batches * check_count(epochs if self.epochs is None else self.epochs, "epochs")
         visible = in_blocks(seen_as, rows)
         bold = min(_FEW_UNITS / (visible.shape[1] + check_count(self.hidden, "hidden", 1)), 1)
-        rate = _option(self.rate, "rate", max(bold, _RATE))
+        rate = option(self.rate, "rate", max(bold, RATE))
         self._start(visible.shape[1], max(bold**2, _SPREAD))
 
         def steps() -> Steps:
@@ -85,16 +68,21 @@ class Trainable(Density):
                     yield seen_as(rows[batch]), rate * (1 - step / count)
 
         self._learn(visible, steps(), count)
-        layers, rng = self._layers(), self.noise_
-        some = visible[rng.integers(len(rows), size=_JUDGED_ROWS)]
-        self.examples_, watched = some[:BLOCK], self.method == "auto" and count >= _STEPS_TO_TRAP
-        if watched and are_trapped(layers, some[: BLOCK // 2], self.rates_, rng):
+        some = visible[self.noise_.integers(len(rows), size=_JUDGED_ROWS)]
+        self.examples_: np.ndarray = some[:BLOCK]
+        if self.method == "auto" and count >= _STEPS_TO_TRAP and self._is_trapped():
             size = min(self.batch_size, BLOCK)  # the weights cost its square
             other = replace(self, method="weighted", batch_size=size, seed=self.seed_)
-            other._fit(rows, seen_as)
-            if other._rough_likelihood(some) > self._rough_likelihood(some):
-                vars(self).update(vars(other) | self.get_params())
+            self._give_way_to(other._fit(rows, seen_as), some)
         return self
+
+    def _is_trapped(self) -> bool:
+        return are_trapped(self._layers(), self.examples_[: BLOCK // 2], self.rates_, self.noise_)
+
+    def _give_way_to(self, other: "Trainable", rows: np.ndarray, share: float = 1.0) -> None:
+        """Take what the other has learned, if its loss on the rows is under this share of ours."""
+        if other._rough_likelihood(rows) > share * self._rough_likelihood(rows):
+            vars(self).update(vars(other) | self.get_params())
 
     def _rough_likelihood(self, rows: np.ndarray) -> float:
         layers, rng = self._layers(), self.noise_
@@ -104,7 +92,7 @@ class Trainable(Density):
 
     def _start(self, features: int, spread: float = _SPREAD) -> None:
         hidden = check_count(self.hidden, "hidden", 1)
-        spread = _option(self.spread, "spread", spread)
+        spread = option(self.spread, "spread", spread)
         require_memory(40 * hidden * features, f"{hidden:,} × {features:,} weights", "use fewer")
         size = int(self.batch_size)
         batch = 32 * size * (hidden + features + 6 * size * (self.method == "weighted"))
@@ -119,6 +107,7 @@ class Trainable(Density):
         self.chains_ = rng.integers(2, size=(size, hidden), dtype=np.uint8)
         self.counts_, self.rows_seen_ = np.zeros(features, np.int64), 0
         self.examples_ = np.zeros((1, features), np.uint8)  # rows that show where valleys lie
+        self.rivals_: list[Any] = []  # copies on trial in a stream
 
     def _learn(self, rows: np.ndarray, steps: Steps, count: int) -> None:
         if check_choice(self.method, "method", _METHODS) != "auto":
@@ -153,5 +142,5 @@ class Trainable(Density):
         return Layers.of(self.weights_, self.visible_bias_, self.hidden_bias_)
 
 
-def _option(value: float | None, name: str, default: float) -> float:
+def option(value: float | None, name: str, default: float) -> float:
     return default if value is None else check_positive(value, name)

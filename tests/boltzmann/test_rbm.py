@@ -140,6 +140,26 @@ def test_valleys_that_trap_chains_get_their_shares():
     assert second.mean() == pytest.approx(0.2, abs=0.05)
 
 
+def test_a_stream_frees_its_trapped_chains(tmp_path):
+    rng = np.random.default_rng(0)
+    prototypes = rng.random((3, 400)) < 0.5
+    rows = prototypes[rng.integers(3, size=3000)] ^ (rng.random((3000, 400)) < 0.05)
+    rbm, plain, weighted = (
+        RBM(8, batch_size=16, method=method, seed=0)
+        for method in ("auto", "persistent", "weighted")
+    )
+    for chunk in np.array_split(rows, 7) * 3:
+        if rbm.partial_fit(chunk).rivals_:  # a file keeps the copy that is on trial
+            sn.io.save(tmp_path / "rbm.nc", rbm)
+            rbm = sn.io.load(tmp_path / "rbm.nc")
+        plain.partial_fit(chunk)
+        weighted.partial_fit(chunk)
+    assert (rbm.method_, rbm.rows_seen_) == ("weighted", 9000)
+    assert (
+        plain.log_likelihood(rows) < 1.1 * weighted.log_likelihood(rows) < rbm.log_likelihood(rows)
+    )
+
+
 def test_sixteen_hidden_units_beat_independent_pixels(data_folder):
     digits = sn.io.read_patterns(data_folder / "t10k-images-idx3-ubyte.gz").patterns > 0
     train, test = digits[::2], digits[1::2]
