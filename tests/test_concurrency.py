@@ -2,6 +2,7 @@
 
 import _thread
 import multiprocessing
+import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -117,3 +118,23 @@ def test_ctrl_c_does_not_wait_for_a_factorisation(name, call, monkeypatch):
     assert np.array_equal(call(), before)
     released.set()
     left[0].join()
+
+
+LEAVING = """
+import _thread, sys, time
+from spinnet._aside import aside
+
+def deaf():
+    _thread.interrupt_main()
+    time.sleep(0.4)
+    print("ended")
+
+try:
+    aside(deaf, 10, "")
+except KeyboardInterrupt:
+    sys.exit()
+"""
+
+
+def test_a_normal_exit_waits_for_an_abandoned_call():
+    assert subprocess.check_output([sys.executable, "-c", LEAVING], text=True) == "ended\n"

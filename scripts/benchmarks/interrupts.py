@@ -37,7 +37,7 @@ CASES = {
     "census": lambda: call(basins.census, sn.Ising(np.zeros((22, 22))), "all"),
     "volume": lambda: call(basins.volume, sn.Hopfield(rows(500, 10_000)), 10**6),
     "radius": lambda: call(basins.radius, sn.Hopfield(rows(500, 10_000)), 10**4, T=0.2),
-    "index, branching": lambda: call(frustration.index, glass(5, 5, 5), time_limit=np.inf),
+    "index, branching": lambda: call(frustration.index, dense(45, seed=1), time_limit=np.inf),
     "index, large": lambda: call(frustration.index, glass(1000, 1000)),
     "index, dense": lambda: call(frustration.index, dense(2000)),
     "triangles": lambda: call(frustration.triangles, dense(4000)),

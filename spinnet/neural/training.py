@@ -5,9 +5,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from spinnet._aside import aside_with_progress
 from spinnet._checks import check_count
 from spinnet._memory import require_memory
-from spinnet._threads import Monitor, run_tasks, stop_if_asked
+from spinnet._threads import Monitor, stop_if_asked
 
 _CHUNK = 5e7  # operations between two looks at Ctrl-C
 _OPERATION = 1e-9  # seconds
@@ -18,14 +19,14 @@ def run_steps(work: Callable[[int, int], object], steps: int, cost: float, label
     """Call `work(first, stop)` along `steps` of `cost` operations each, until it returns True."""
     chunk = max(1, int(_CHUNK / (cost + _STEP)))
 
-    def task(_: slice, monitor: Monitor) -> None:
+    def task(monitor: Monitor) -> None:
         for first in range(0, steps, chunk):
             stop_if_asked()
             if work(first, min(first + chunk, steps)):
                 return
             monitor.done[0] += chunk
 
-    run_tasks(task, 1, 1, label=label, seconds=steps * (cost + _STEP) * _OPERATION, units=steps)
+    aside_with_progress(task, steps * (cost + _STEP) * _OPERATION, label, steps)
 
 
 def check_widths(widths: int | Sequence[int], name: str) -> list[int]:
