@@ -12,7 +12,6 @@ from spinnet._memory import require_memory
 from spinnet._seeds import Seed, generator, resolve_seed, stream_key
 from spinnet._spins import as_spins
 from spinnet.dynamics import Partition
-from spinnet.models import Ising
 
 
 class Density(Estimator, ABC):
@@ -80,11 +79,6 @@ class Density(Estimator, ABC):
         return self
 
 
-def as_ising(weights: np.ndarray, bias: np.ndarray) -> Ising:
-    """From the symmetric weights and the biases of 0/1 units."""
-    return Ising(weights / 4, bias / 2 + weights.sum(axis=1) / 4)
-
-
 def exact_partition(log_z: float) -> Partition:
     return Partition(log_z, 0.0, True, np.array([log_z]), T=1.0, sweeps=0, seed=0)
 
@@ -101,7 +95,3 @@ def normalized(log_weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     weights = np.exp(log_weights - top)
     total = weights.sum(axis=-1, keepdims=True)
     return weights / total, (top + np.log(total))[..., 0]
-
-
-def log_odds(rates: np.ndarray) -> np.ndarray:
-    return np.log(rates) - np.log1p(-rates)

@@ -12,9 +12,10 @@ import numpy as np
 
 from spinnet._memory import require_memory, row_blocks
 from spinnet._threads import Monitor, run_tasks
-from spinnet.boltzmann.density import log_odds, normalized, numbered_states
+from spinnet.boltzmann.density import normalized, numbered_states
 from spinnet.boltzmann.layers import BLOCK, Layers, dots, fire, in_blocks, sum_out
 from spinnet.maxent.equilibrium import QUICK_TO_ENUMERATE
+from spinnet.maxent.features import log_odds
 
 _LEAST_CHAINS = 256  # to choose samples among
 Chains = Callable[[slice, np.random.Generator], None]

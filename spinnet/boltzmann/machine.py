@@ -18,12 +18,12 @@ from spinnet._checks import (
 from spinnet._memory import require_memory
 from spinnet._seeds import Seed, generator, resolve_seed
 from spinnet.boltzmann.clamped import ClampedChains, Posterior
-from spinnet.boltzmann.density import Density, as_ising, exact_partition, numbered_states
+from spinnet.boltzmann.density import Density, exact_partition, numbered_states
 from spinnet.boltzmann.likelihood import fit_by_sampling, fit_exactly
 from spinnet.dynamics import Partition, log_partition, sample
 from spinnet.maxent.enumeration import MOST_UNITS, Enumeration
 from spinnet.maxent.equilibrium import QUICK_TO_ENUMERATE
-from spinnet.maxent.features import Features
+from spinnet.maxent.features import Features, in_spins
 from spinnet.maxent.fitting import DEFAULT_L2, NotConvergedWarning
 from spinnet.maxent.schedule import Limits
 from spinnet.models import Ising
@@ -127,7 +127,7 @@ class BoltzmannMachine(Density):
     def to_ising(self) -> Ising:
         """The same distribution at T = 1, over ±1 spins: the visible ones, then the hidden."""
         self._check_fitted()
-        return as_ising(self.weights_, self.bias_)
+        return Ising(*in_spins(self.weights_, self.bias_))
 
     def _parameters(self) -> tuple[Features, np.ndarray]:
         features = Features(len(self.bias_))
@@ -135,7 +135,7 @@ class BoltzmannMachine(Density):
 
     def _annealed_log_sum(self, row: np.ndarray, rng: np.random.Generator) -> float:
         n, W, b = len(row), self.weights_, self.bias_
-        model = as_ising(W[n:, n:], b[n:] + W[n:, :n] @ row)
+        model = Ising(*in_spins(W[n:, n:], b[n:] + W[n:, :n] @ row))
         found = log_partition(model, error=0.1, replicas=64, seed=rng)
         own = row @ (W[:n, :n] @ row / 2 + b[:n])
         return float(found.log_z + model.energy(np.full(model.n, -1)) + own)

@@ -17,12 +17,13 @@ from spinnet._checks import (
 from spinnet._memory import require_memory
 from spinnet._seeds import Seed, generator, resolve_seed
 from spinnet.boltzmann import equilibrium
-from spinnet.boltzmann.density import as_ising, exact_partition
+from spinnet.boltzmann.density import exact_partition
 from spinnet.boltzmann.layers import in_blocks, sum_out
 from spinnet.boltzmann.streaming import Streamable
 from spinnet.boltzmann.valleys import log_z_near
 from spinnet.dynamics.partition import Partition, UnevenWeightsWarning, cool_until
 from spinnet.exact import MOST_SPINS
+from spinnet.maxent.features import in_spins
 from spinnet.models import Ising
 
 _FIRST_SWEEPS = 2000
@@ -168,7 +169,7 @@ class RBM(Streamable):
         require_memory(48 * len(biases) ** 2, f"a model of {len(biases):,} spins", "use the RBM")
         W = np.zeros((len(biases), len(biases)))
         W[n:, :n], W[:n, n:] = self.weights_, self.weights_.T
-        return as_ising(W, biases)
+        return Ising(*in_spins(W, biases))
 
     def _draw(self, count: int, sweeps: int, rng: np.random.Generator) -> np.ndarray:
         return equilibrium.draw(self._layers(), self.rates_, count, sweeps, rng)

@@ -12,9 +12,10 @@ from spinnet._memory import require_memory
 from spinnet._seeds import Seed, generator, resolve_seed
 from spinnet.boltzmann import equilibrium
 from spinnet.boltzmann.contrast import Contrast
-from spinnet.boltzmann.density import Density, log_odds, normalized
+from spinnet.boltzmann.density import Density, normalized
 from spinnet.boltzmann.layers import BLOCK, Layers, in_blocks
 from spinnet.boltzmann.valleys import are_trapped, log_z_near
+from spinnet.maxent.features import log_odds
 from spinnet.neural.training import run_steps
 
 _METHODS = "auto", "persistent", "contrastive", "weighted"

@@ -82,14 +82,12 @@ class Features:
         return theta[self.pairs :][self.level_of] + self.wall
 
     def model(self, theta: np.ndarray) -> Ising | KPairwise:
-        W, b = self.split(theta)
-        J, h = W / 4, b / 2 + W.sum(axis=1) / 4
+        J, h = in_spins(*self.split(theta))
         return KPairwise(J, h, self.potential(theta)) if self.levels else Ising(J, h)
 
     def independent(self, means: np.ndarray) -> np.ndarray:
         """The parameters of independent units that have the rates in `means`."""
-        rates = means[self.singles]
-        return self.join(np.zeros((self.n, self.n)), np.log(rates) - np.log1p(-rates))
+        return self.join(np.zeros((self.n, self.n)), log_odds(means[self.singles]))
 
     def start(self, means: np.ndarray, samples: float) -> np.ndarray:
         """Independent units, with a potential that gives them the activity in `means`."""
@@ -133,6 +131,15 @@ class Features:
         squares = (differences / sampling_error(target, samples)) ** 2
         parts = squares[..., : self.pairs], squares[..., self.pairs :]
         return float(np.sqrt(max(part.mean() for part in parts if part.size)))
+
+
+def in_spins(W: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """J and h of ±1 spins, from the symmetric weights and the biases of 0/1 units."""
+    return W / 4, b / 2 + W.sum(axis=1) / 4
+
+
+def log_odds(rates: np.ndarray) -> np.ndarray:
+    return np.log(rates) - np.log1p(-rates)
 
 
 def sampling_error(frequencies: np.ndarray, samples: float) -> np.ndarray:

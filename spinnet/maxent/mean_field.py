@@ -3,7 +3,7 @@
 import numpy as np
 
 from spinnet.maxent.data import Data
-from spinnet.maxent.features import Features
+from spinnet.maxent.features import Features, log_odds
 
 _SINGULAR = 1e-10
 
@@ -29,4 +29,4 @@ def fit_mean_field(features: Features, data: Data, l2: float) -> np.ndarray:
             W, features.split(features.ceiling(data.means(features), data.samples, l2))[0]
         )
     np.fill_diagonal(W, 0)
-    return features.join(W, np.log(rates / (1 - rates)) - W @ rates)
+    return features.join(W, log_odds(rates) - W @ rates)
