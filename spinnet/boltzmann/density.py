@@ -6,14 +6,12 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from spinnet._checks import check_count
+from spinnet._checks import check_count, check_real
 from spinnet._estimator import Estimator
 from spinnet._memory import require_memory
 from spinnet._seeds import Seed, generator, resolve_seed, stream_key
 from spinnet._spins import as_spins
 from spinnet.dynamics import Partition
-from spinnet.models import Ising
-from spinnet.neural.training import check_real
 
 
 class Density(Estimator, ABC):
@@ -56,7 +54,9 @@ class Density(Estimator, ABC):
         """
         self._check_fitted()
         count, sweeps = check_count(count, "count", 1), check_count(sweeps, "sweeps", 2)
-        require_memory(8 * count * self.n_features_in_, f"{count:,} rows", "draw fewer at a time")
+        require_memory(
+            count * (8 * self.n_features_in_ + 32), f"{count:,} rows", "draw fewer at a time"
+        )
         return self._draw(count, sweeps, self._generator(seed, "sample")).astype(np.float32)
 
     def _rows(self, X: ArrayLike, *, fitted: bool = True) -> np.ndarray:
@@ -79,11 +79,6 @@ class Density(Estimator, ABC):
         return self
 
 
-def as_ising(weights: np.ndarray, bias: np.ndarray) -> Ising:
-    """From the symmetric weights and the biases of 0/1 units."""
-    return Ising(weights / 4, bias / 2 + weights.sum(axis=1) / 4)
-
-
 def exact_partition(log_z: float) -> Partition:
     return Partition(log_z, 0.0, True, np.array([log_z]), T=1.0, sweeps=0, seed=0)
 
@@ -100,7 +95,3 @@ def normalized(log_weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     weights = np.exp(log_weights - top)
     total = weights.sum(axis=-1, keepdims=True)
     return weights / total, (top + np.log(total))[..., 0]
-
-
-def log_odds(rates: np.ndarray) -> np.ndarray:
-    return np.log(rates) - np.log1p(-rates)

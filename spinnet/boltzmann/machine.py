@@ -8,16 +8,22 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from spinnet import exact
-from spinnet._checks import check_amount, check_choice, check_count, check_non_negative
+from spinnet._aside import aside
+from spinnet._checks import (
+    check_amount,
+    check_choice,
+    check_count,
+    check_finite_amount,
+)
 from spinnet._memory import require_memory
 from spinnet._seeds import Seed, generator, resolve_seed
 from spinnet.boltzmann.clamped import ClampedChains, Posterior
-from spinnet.boltzmann.density import Density, as_ising, exact_partition, numbered_states
+from spinnet.boltzmann.density import Density, exact_partition, numbered_states
 from spinnet.boltzmann.likelihood import fit_by_sampling, fit_exactly
 from spinnet.dynamics import Partition, log_partition, sample
 from spinnet.maxent.enumeration import MOST_UNITS, Enumeration
 from spinnet.maxent.equilibrium import QUICK_TO_ENUMERATE
-from spinnet.maxent.features import Features
+from spinnet.maxent.features import Features, in_spins
 from spinnet.maxent.fitting import DEFAULT_L2, NotConvergedWarning
 from spinnet.maxent.schedule import Limits
 from spinnet.models import Ising
@@ -60,7 +66,7 @@ class BoltzmannMachine(Density):
         units = rows.shape[1] + check_count(self.hidden, "hidden", 1)
         method = check_choice(self.method, "method", ("auto", "exact", "boltzmann"))
         l2 = min(DEFAULT_L2, _L2_PER_ROW * len(rows)) if self.l2 is None else self.l2
-        l2 = float(check_non_negative(check_amount(l2, "l2"), "l2", finite=True))
+        l2 = check_finite_amount(l2, "l2")
         require_memory(300 * units**2, f"a machine of {units:,} units", "use an RBM")
         features, rng = Features(units), generator(seed, "boltzmann machine")
         if method == "exact" or (method == "auto" and units <= QUICK_TO_ENUMERATE):
@@ -97,7 +103,9 @@ class BoltzmannMachine(Density):
     def score_samples(self, X: ArrayLike, *, log_z: float | None = None) -> np.ndarray:
         """ln P of each row. Past 20 hidden units, each distinct row takes an annealing run."""
         rows, (features, theta) = self._rows(X), self._parameters()
-        rows, places = np.unique(rows, axis=0, return_inverse=True)
+        keys = np.packbits(rows, axis=1).view(f"V{-(-rows.shape[1] // 8)}")[:, 0]
+        _, firsts, places = aside(lambda: np.unique(keys, True, True), 1e-6 * len(keys), "sorting")
+        rows = rows[firsts]
         hidden = features.n - rows.shape[1]
         if hidden <= QUICK_TO_ENUMERATE:
             blocks = Posterior(features, hidden).blocks(theta, rows)
@@ -105,7 +113,7 @@ class BoltzmannMachine(Density):
         else:
             rng = generator(self.seed_, "boltzmann machine scores")
             log_sums = np.array([self._annealed_log_sum(row, rng) for row in rows])
-        return log_sums[places.ravel()] - self._log_z(log_z)
+        return log_sums[places] - self._log_z(log_z)
 
     def log_partition(self, **options: Any) -> Partition:
         """ln Z of the 0/1 units: exact up to 26, and beyond by `sn.log_partition(**options)`."""
@@ -119,7 +127,7 @@ class BoltzmannMachine(Density):
     def to_ising(self) -> Ising:
         """The same distribution at T = 1, over ±1 spins: the visible ones, then the hidden."""
         self._check_fitted()
-        return as_ising(self.weights_, self.bias_)
+        return Ising(*in_spins(self.weights_, self.bias_))
 
     def _parameters(self) -> tuple[Features, np.ndarray]:
         features = Features(len(self.bias_))
@@ -127,7 +135,7 @@ class BoltzmannMachine(Density):
 
     def _annealed_log_sum(self, row: np.ndarray, rng: np.random.Generator) -> float:
         n, W, b = len(row), self.weights_, self.bias_
-        model = as_ising(W[n:, n:], b[n:] + W[n:, :n] @ row)
+        model = Ising(*in_spins(W[n:, n:], b[n:] + W[n:, :n] @ row))
         found = log_partition(model, error=0.1, replicas=64, seed=rng)
         own = row @ (W[:n, :n] @ row / 2 + b[:n])
         return float(found.log_z + model.energy(np.full(model.n, -1)) + own)

@@ -6,15 +6,24 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from spinnet._checks import check_amount, check_choice, check_count, check_finite, check_numbers
+from spinnet._checks import (
+    check_amount,
+    check_choice,
+    check_count,
+    check_finite,
+    check_numbers,
+    require_room,
+)
+from spinnet._memory import require_memory
 from spinnet._seeds import Seed, generator, resolve_seed
 from spinnet.boltzmann import equilibrium
-from spinnet.boltzmann.density import as_ising, exact_partition
+from spinnet.boltzmann.density import exact_partition
 from spinnet.boltzmann.layers import in_blocks, sum_out
-from spinnet.boltzmann.training import Trainable
+from spinnet.boltzmann.streaming import Streamable
 from spinnet.boltzmann.valleys import log_z_near
 from spinnet.dynamics.partition import Partition, UnevenWeightsWarning, cool_until
 from spinnet.exact import MOST_SPINS
+from spinnet.maxent.features import in_spins
 from spinnet.models import Ising
 
 _FIRST_SWEEPS = 2000
@@ -24,7 +33,7 @@ _PILOT_CHAINS, _PILOT_SWEEPS = 256, 200
 
 
 @dataclass(eq=False, repr=False)
-class RBM(Trainable):
+class RBM(Streamable):
     """Two layers of 0/1 units, with P(v, h) ∝ exp(h·W v + a·v + b·h).
 
     Parameters
@@ -37,7 +46,7 @@ class RBM(Trainable):
     method : "persistent" chains follow the likelihood's gradient. Those of "contrastive"
         divergence start from each batch, which gives good reconstructions and a poor density.
         "weighted" chains are for data in a few valleys that no chain can cross. "auto" is
-        persistent; if that ends with trapped chains, `fit` tries weighted and keeps the better.
+        persistent; if its chains get trapped, weighted is tried too, and the better is kept.
     sweeps : of the chains, for each step.
     weight_decay : adds (weight_decay/2) Σ W² to the mean negative log-likelihood.
     spread : of the first weights. By default 0.03, which `fit` raises to 1 likewise.
@@ -78,7 +87,8 @@ class RBM(Trainable):
 
     def reconstruct(self, X: ArrayLike) -> np.ndarray:
         """The probability that each visible unit is on, given the mean hidden activity."""
-        return sum_out(self.transform(X) @ self.weights_ + self.visible_bias_)[1]
+        rows, hidden, W = self._rows(X), self._layers().hidden, self.weights_
+        return in_blocks(lambda v: sum_out(hidden.means(v) @ W + self.visible_bias_)[1], rows)
 
     def free_energy(self, X: ArrayLike) -> np.ndarray:
         """F(v) = −ln Σ_h exp(−E(v, h)) for each row, so that ln P(v) = −F(v) − ln Z."""
@@ -104,6 +114,7 @@ class RBM(Trainable):
         """
         self._check_fitted()
         array = check_numbers(X, "X")
+        require_room(array, 16, "X")
         missing = np.isnan(array)
         known = np.where(missing, np.int8(-1), self._rows(np.where(missing, 1, array)).view("i1"))
         effort = check_count(sweeps, "sweeps", 2), check_count(replicas, "replicas", 1)
@@ -155,9 +166,10 @@ class RBM(Trainable):
         """The same distribution at T = 1, over ±1 spins: the visible ones, then the hidden."""
         self._check_fitted()
         n, biases = self.n_features_in_, np.r_[self.visible_bias_, self.hidden_bias_]
+        require_memory(48 * len(biases) ** 2, f"a model of {len(biases):,} spins", "use the RBM")
         W = np.zeros((len(biases), len(biases)))
         W[n:, :n], W[:n, n:] = self.weights_, self.weights_.T
-        return as_ising(W, biases)
+        return Ising(*in_spins(W, biases))
 
     def _draw(self, count: int, sweeps: int, rng: np.random.Generator) -> np.ndarray:
         return equilibrium.draw(self._layers(), self.rates_, count, sweeps, rng)
