@@ -19,6 +19,7 @@ from spinnet._progress import Progress
 WORTH_A_THREAD = 1e-3  # seconds of work that repay starting one
 WORTH_WATCHING = 0.3  # seconds; shorter work needs neither a bar nor a way to stop it
 POLL = 0.1  # seconds between two looks at the work
+MOST_THREADS = 4096
 _TASKS_PER_THREAD = 8
 
 
@@ -45,6 +46,8 @@ def usable_cores() -> int:
 def usable_threads(threads: int | None) -> int:
     """How many would work on a long job: one, if this is part of a task already."""
     allowed = usable_cores() if threads is None else check_count(threads, "threads", 1)
+    if threads is not None and allowed > MOST_THREADS:
+        raise ValueError(f"threads={allowed:,} is past the limit of {MOST_THREADS:,}")
     return allowed if _nested.get() is None else 1
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from spinnet._checks import check_choice, check_numbers
+from spinnet._checks import check_choice, check_numbers, require_room
 from spinnet._seeds import Seed, generator
 from spinnet._spins import as_spins, check_states, signs
 from spinnet._threads import Monitor, run_tasks
@@ -72,6 +72,7 @@ def _with_gaps(fragment: np.ndarray, known: ArrayLike | None, n: int) -> tuple[n
         raise ValueError("known has no True entry, so there is no fragment to recall from")
     if length not in (n, mask.sum()):
         raise ValueError(f"the fragment has {length} spins, but {mask.sum()} of {n} are known")
+    require_room(fragment, 6 * n / length, "fragment")
     states = np.zeros((*fragment.shape[:-1], n), np.int8)
     states[..., mask] = as_spins(fragment[..., mask] if length == n else fragment, "fragment")
     return states, mask

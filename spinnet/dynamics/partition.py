@@ -12,8 +12,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from spinnet._checks import check_amount, check_count, check_temperature
+from spinnet._memory import require_memory
 from spinnet._seeds import Seed, generator, resolve_seed
 from spinnet._threads import Monitor, run_tasks
+from spinnet.dynamics.arguments import check_replicas
 from spinnet.dynamics.sampling import Run, sample
 from spinnet.models.model import Model, check_model
 
@@ -65,9 +67,11 @@ def log_partition(
     if T == 0:
         raise ValueError("ln Z is infinite at T = 0; for the lowest energy use ground_state")
     replicas, rng = check_count(replicas, "replicas", 8), generator(seed, "log_partition")
+    check_replicas(replicas, 3, model.n)  # each is kept as a run, and copied to go on
     path = _pilot(model, 1 / T, rng, threads)
 
     def cool(sweeps: int) -> np.ndarray:
+        require_memory(32 * sweeps, f"a schedule of {sweeps:,} sweeps", "use fewer")
         betas = np.interp(np.linspace(0, len(path) - 1, sweeps + 1), np.arange(len(path)), path)
         return _anneal(model, betas, replicas, rng, threads)
 

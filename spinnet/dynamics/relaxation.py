@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from spinnet._checks import check_choice, check_count
+from spinnet._checks import check_choice, check_count, require_room
 from spinnet._seeds import Seed, resolve_seed, stream_key
 from spinnet._spins import as_spins, check_spin_dtype
 from spinnet._threads import Monitor, run_tasks
@@ -84,6 +84,7 @@ def relax(
     key = stream_key(seed, "relax", spins)
     descent = Descent(key, ORDERS.index(order), ties == "random", max_sweeps)
     rows = spins.reshape(-1, model.n)
+    require_room(rows, dtype.itemsize + 16 / model.n, "states")
     sweeps, periods = np.zeros(len(rows), np.int64), np.zeros(len(rows), np.int64)
 
     def task(items: slice, monitor: Monitor) -> None:

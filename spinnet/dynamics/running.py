@@ -96,7 +96,7 @@ def _empty_records(job: Job, n: int, count: int, probes: Probes) -> Records:
     rungs, overlaps, spins = len(job.temperatures), probes.reference.shape[1], n * probes.history
     pairs, sums = job.chains // rungs // 2 * rungs, (2 + len(probes.waves)) * probes.pairs
     require_memory(
-        job.chains * count * (16 + 8 * overlaps + 4 * spins + 4 * sums),
+        job.chains * count * (24 + 16 * overlaps + 4 * spins + 8 * sums),
         f"{count:,} records of {job.chains:,} chains",
         "record less often with every=, or record less",
     )

@@ -121,7 +121,9 @@ def tune_ladder(
     ends, rng = check_ladder([coldest, hottest]), generator(seed, "tune_ladder")
     if ends[0] == 0 or np.isinf(ends[1]):
         raise ValueError("a tuned ladder needs temperatures above 0 and below inf")
-    T = np.geomspace(ends[0], ends[1], check_count(16 if rungs is None else rungs, "rungs", 2))
+    if (count := check_count(16 if rungs is None else rungs, "rungs", 2)) > MOST_RUNGS:
+        raise ValueError(f"a ladder of {count:,} rungs is past the limit of {MOST_RUNGS:,}")
+    T = np.geomspace(ends[0], ends[1], count)
     start = options.pop("start", None)
     for name in options:
         check_choice(

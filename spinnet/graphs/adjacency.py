@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from spinnet._checks import check_numbers
+from spinnet._checks import check_numbers, require_room, rounding_asymmetry
 from spinnet._memory import require_memory
 
 Adjacency = Any  # a SciPy CSR array
@@ -95,7 +95,10 @@ def _to_sparse(given: Any) -> Adjacency:
         raise ValueError(
             f"adjacency must be a square matrix (n, n) with n ≥ 1, not of shape {given.shape}"
         )
-    check_size(given.shape[0], 0)
+    if not sparse.issparse(given):
+        require_room(given, 1 / 8, "adjacency")  # so that a hopeless one is not even counted
+    entries = given.nnz if sparse.issparse(given) else int(np.count_nonzero(given))
+    check_size(given.shape[0], entries / 2, 96)
     dtype = np.float32 if given.dtype in (bool, np.float16, np.float32) else np.float64
     if not sparse.issparse(given):  # by hand, since SciPy refuses float16 and swapped bytes
         where = given.nonzero()
@@ -115,7 +118,7 @@ def _settle_symmetry(matrix: Adjacency) -> bool:
         return False
     if np.array_equal(matrix.data, mirror.data):
         return True
-    if np.allclose(matrix.data, mirror.data, rtol=np.finfo(matrix.dtype).eps ** 0.75, atol=0):
+    if np.allclose(matrix.data, mirror.data, rtol=rounding_asymmetry(matrix.dtype), atol=0):
         np.maximum(matrix.data, mirror.data, out=matrix.data)
         return True
     return False

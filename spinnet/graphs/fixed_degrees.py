@@ -26,9 +26,13 @@ def lattice(shape: int | Sequence[int], *, periodic: bool | Sequence[bool] = Tru
     side of 1 gives none.
     """
     sides = check_counts(shape, "shape")
-    if len(sides) > _MOST_AXES:
-        raise ValueError(f"a lattice of {len(sides):,} axes is past the limit of {_MOST_AXES}")
-    return _repeated(sides, periodic, np.eye(len(sides), dtype=int))
+    return _repeated(sides, periodic, np.eye(check_axes(len(sides)), dtype=int))
+
+
+def check_axes(dim: int) -> int:
+    if (dim := check_count(dim, "dim", 1)) > _MOST_AXES:
+        raise ValueError(f"a lattice of {dim:,} axes is past the limit of {_MOST_AXES}")
+    return dim
 
 
 def triangular(shape: int | Sequence[int], *, periodic: bool | Sequence[bool] = True) -> Graph:

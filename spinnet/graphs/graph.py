@@ -3,11 +3,11 @@
 from collections.abc import Hashable, Iterable
 from copy import copy
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from spinnet._caching import cached_property
 from spinnet.graphs.adjacency import (
     Adjacency,
     check_adjacency,

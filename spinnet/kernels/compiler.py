@@ -1,5 +1,7 @@
 """The decorators that compile every kernel, and the rules that keep their disk cache right."""
 
+import os
+import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,8 +12,11 @@ from types import FunctionType
 from typing import Any, ParamSpec, TypeVar
 
 import numba
+import numpy as np
 from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import overload, register_jitable
+
+from spinnet._aside import aside, finish_abandoned
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -57,8 +62,20 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
             dispatcher.add_overload(_compile(function, types))
         return dispatcher.overloads[types].entry_point
 
-    dispatcher.compile = add_variant
+    # In LLVM's callbacks a KeyboardInterrupt would be lost, so it must arrive on another thread.
+    dispatcher.compile = lambda types: aside(lambda: add_variant(types), np.inf, "compiling")
     return dispatcher
+
+
+def _before_fork() -> None:
+    """A child would wait forever for a lock that another thread held at the fork."""
+    finish_abandoned()  # first, since that work may need the lock
+    global_compiler_lock.acquire()
+
+
+if sys.platform != "win32":
+    _release = global_compiler_lock.release
+    os.register_at_fork(before=_before_fork, after_in_parent=_release, after_in_child=_release)
 
 
 def _compile(function: Any, types: tuple[Any, ...]) -> Any:

@@ -1,11 +1,11 @@
 """The Hopfield network: an Ising model whose couplings store patterns."""
 
 import warnings
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from spinnet._caching import cached_property
 from spinnet._spins import as_spins, check_rows
 from spinnet.graphs.graph import GraphLike
 from spinnet.models.engine import Engine

@@ -6,12 +6,16 @@ from typing import Any
 import numpy as np
 
 from spinnet._checks import check_count, check_non_negative
+from spinnet._memory import require_memory
 
 DIGITS = 12
 
 
 def check_axis(values: Any, name: str) -> np.ndarray:
     """Distinct numbers or strings, (length,). A single value is an axis of length one."""
+    if isinstance(values, range) and values:  # its len() may overflow
+        length = (values[-1] - values[0]) // values.step + 1
+        require_memory(100 * length, f"{length:,} values of {name}", "use a coarser grid")
     if isinstance(values, Iterable) and not isinstance(values, str | np.ndarray):
         values = values if hasattr(values, "__array__") else list(values)
     items = np.atleast_1d(values if hasattr(values, "dtype") else np.array(values, object))

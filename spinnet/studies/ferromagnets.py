@@ -13,6 +13,7 @@ from spinnet._naming import describe
 from spinnet._seeds import Seed
 from spinnet.dynamics import sample
 from spinnet.graphs import lattice
+from spinnet.graphs.fixed_degrees import check_axes
 from spinnet.graphs.graph import GraphLike
 from spinnet.observables import binder_ratio
 from spinnet.statistics import jackknife
@@ -57,7 +58,7 @@ def ferromagnet(
         "critical_temperature", that of the two largest: each with its "_error", and NaN if the
         curves do not cross. The error is statistical, and the crossings show the drift with size.
     """
-    sides, dim = sorted(count_axis(L, "L", 2)), check_count(dim, "dim", 1)
+    sides, dim = sorted(count_axis(L, "L", 2)), check_axes(dim)
     sweeps = check_count(sweeps, "sweeps", 10)
     if graph is not None and not callable(graph):
         raise TypeError("graph must be a function of the side L, such as graphs.triangular")

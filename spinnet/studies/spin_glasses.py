@@ -9,9 +9,11 @@ import xarray as xr
 from numpy.typing import ArrayLike
 
 from spinnet._checks import check_choice, check_count
+from spinnet._memory import require_memory
 from spinnet._seeds import Seed
 from spinnet.dynamics.tempering import check_ladder
 from spinnet.graphs.adjacency import check_size
+from spinnet.graphs.fixed_degrees import check_axes
 from spinnet.kernels.lanes import WIDTH
 from spinnet.kernels.multispin import HIGHEST_DIMENSION, SAMPLES
 from spinnet.models.magnets import BONDS
@@ -60,7 +62,7 @@ def edwards_anderson(
         standard errors, and "energy_bins" and "q2_bins" with their errors, along the last "sweep"
         of each bin.
     """
-    sides, dim = count_axis(L, "L", 2), check_count(dim, "dim", 1)
+    sides, dim = count_axis(L, "L", 2), check_axes(dim)
     ladder, bonds = (
         check_ladder(non_negative_axis(T, "T", finite=True)),
         check_choice(bonds, "bonds", BONDS),
@@ -86,6 +88,7 @@ def edwards_anderson(
 
     settings = {"study": "edwards_anderson", "dim": dim, "bonds": bonds, "sweeps": sweeps}
     scan = Scanner(settings | {"T": ladder}, seed, executor, store, shard, threads)
+    require_memory(200 * samples * len(ladder), f"{samples:,} samples", "use fewer")
     summaries, numbers = {}, np.arange(samples)
     for kind in set(packed.values()):
         # The largest first, so that no thread is left with one of them at the end.
