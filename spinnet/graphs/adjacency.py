@@ -4,6 +4,7 @@ SciPy is imported on first use, so that a model without a graph does not wait fo
 """
 
 import sys
+from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,30 @@ _BYTES_PER_NODE = 40  # row pointers, degrees, labels and scratch
 def is_networkx(graph: object) -> bool:
     # Whoever holds one has imported networkx, and to the end, which another thread may not have.
     return isinstance(graph, getattr(sys.modules.get("networkx"), "Graph", ()))
+
+
+def edge_weights(G: Any, weight: Hashable) -> Adjacency:
+    """A networkx graph's matrix, loops included. Parallel edges add up."""
+    if not is_networkx(G):
+        raise TypeError(f"expected a networkx graph, not a {type(G).__name__}")
+    if not len(G):
+        raise ValueError("the graph has no nodes, and n ≥ 1 are needed")
+    if weight not in ("weight", None):  # a misspelt name must not make every weight 1
+        for u, v, attributes in G.edges(data=True):
+            if weight not in attributes:
+                raise ValueError(f"the edge {(u, v)!r} has no attribute {weight!r}")
+    try:
+        return sys.modules["networkx"].to_scipy_sparse_array(G, weight=weight, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"the edges' weights must be real numbers: {error}") from None
+
+
+def node_values(G: Any, name: Hashable, usual: str) -> dict[Hashable, Any]:
+    """An attribute of a networkx graph's nodes. Only under its `usual` name may all lack it."""
+    values = {node: attributes[name] for node, attributes in G.nodes.items() if name in attributes}
+    if not values and name not in (usual, None):
+        raise ValueError(f"no node has the attribute {name!r}")
+    return values
 
 
 def check_size(n: int, edges: float, bytes_per_edge: int = 0, scratch_per_node: int = 0) -> None:
@@ -82,11 +107,7 @@ def _to_sparse(given: Any) -> Adjacency:
     from scipy import sparse
 
     if is_networkx(given):
-        export = sys.modules["networkx"].to_scipy_sparse_array
-        try:
-            given = export(given, dtype=np.float64) if len(given) else np.empty((0, 0))
-        except (TypeError, ValueError) as error:
-            raise ValueError(f"the edges' weights must be real numbers: {error}") from None
+        given = edge_weights(given, "weight")
     if sparse.issparse(given):
         check_numbers(np.empty(0, given.dtype), "adjacency")
     else:

@@ -11,13 +11,17 @@ import numpy as np
 from spinnet.graphs.adjacency import (
     Adjacency,
     check_adjacency,
+    check_size,
+    edge_weights,
     from_rows,
     is_networkx,
+    node_values,
     stronger_direction,
 )
 from spinnet.graphs.labels import Labels, check_modules, check_names
 
 GraphLike = Any  # a Graph, a SciPy sparse matrix, an array or a networkx graph
+_NETWORKX_BYTES = 400  # for a node or an edge
 
 
 @dataclass(frozen=True, init=False, repr=False, eq=False)
@@ -26,8 +30,7 @@ class Graph:
 
     `adjacency` is an (n, n) array or SciPy sparse matrix, a networkx graph or another Graph. Entry
     [i, j] is the weight of the edge from i to j, and 0 means no edge. Self-loops are dropped, since
-    a model has no self-couplings. A networkx graph G gives its "weight" attributes, and its nodes
-    as names, in the order of list(G).
+    a model has no self-couplings. A networkx graph is read as by `from_networkx`.
 
     `modules` is a hashable label for each node, in order or as a dict by name. `.modules` (n,)
     numbers them from 0, in sorted order, and `.module_names` holds the label of each number.
@@ -46,18 +49,46 @@ class Graph:
         modules: Iterable[Hashable] | None = None,
         names: Iterable[Hashable] | None = None,
     ) -> None:
+        if is_networkx(adjacency):
+            adjacency = Graph.from_networkx(adjacency, module="module" if modules is None else None)
         if isinstance(adjacency, Graph):
             state = adjacency.__getstate__()
         else:
             matrix, directed = check_adjacency(adjacency)
-            nodes = tuple(adjacency) if is_networkx(adjacency) else None
-            state = {"_matrix": matrix, "directed": directed, "names": nodes}
+            state = {"_matrix": matrix, "directed": directed, "names": None}
         n = state["_matrix"].shape[0]
         if names is not None:
             state["names"] = check_names(names, n)
         if modules is not None:
             state["modules"], state["module_names"] = check_modules(modules, n, state["names"])
         self.__setstate__(state)
+
+    @staticmethod
+    def from_networkx(
+        G: Any, *, weight: Hashable = "weight", module: Hashable = "module"
+    ) -> "Graph":
+        """The nodes become the names, in the order of list(G), and parallel edges add up.
+
+        `weight` and `module` name the attributes to read, or are None to read none.
+        """
+        return Graph(edge_weights(G, weight), node_values(G, module, "module") or None, list(G))
+
+    def to_networkx(self) -> Any:
+        """A networkx Graph or DiGraph, with "weight" on its edges and any "module" on its nodes."""
+        import networkx as nx
+
+        check_size(self.n, self.edges, _NETWORKX_BYTES, _NETWORKX_BYTES)
+        G, names = nx.DiGraph() if self.directed else nx.Graph(), self.names or range(self.n)
+        G.add_nodes_from(names)
+        if self.modules is not None and self.module_names is not None:
+            for name, number in zip(names, self.modules, strict=True):
+                G.nodes[name]["module"] = self.module_names[number]
+        A = self._matrix.tocoo()
+        edges = zip(A.row.tolist(), A.col.tolist(), A.data.tolist(), strict=True)
+        G.add_weighted_edges_from(
+            (names[i], names[j], w) for i, j, w in edges if self.directed or i < j
+        )
+        return G
 
     @property
     def adjacency(self) -> Adjacency:

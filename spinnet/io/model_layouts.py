@@ -28,11 +28,14 @@ def read_graph(dataset: xr.Dataset) -> Graph:
 
 
 def write_ising(model: Ising) -> xr.Dataset:
-    return xr.Dataset({**_write_matrix("J", model.J), "h": ("spin", model.h)})
+    names = None if isinstance(model.names, range) else model.names
+    variables = {**_write_matrix("J", model.J), "h": ("spin", model.h)}
+    return xr.Dataset(variables, attrs={"names": names, "offset": model.offset})
 
 
 def read_ising(dataset: xr.Dataset) -> Ising:
-    return Ising(_read_matrix("J", dataset), dataset["h"].values)
+    names, offset = _as_tuples(dataset.attrs["names"]), dataset.attrs["offset"]
+    return Ising(_read_matrix("J", dataset), dataset["h"].values, names=names, offset=offset)
 
 
 def write_hopfield(net: Hopfield) -> xr.Dataset:

@@ -1,7 +1,9 @@
 """The Hopfield network: an Ising model whose couplings store patterns."""
 
+import pickle
 import warnings
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,7 +12,7 @@ from spinnet._spins import as_spins, check_rows
 from spinnet.graphs.graph import GraphLike
 from spinnet.models.engine import Engine
 from spinnet.models.ising import Ising
-from spinnet.models.learning import Rule, RuleLike, as_rule
+from spinnet.models.learning import Given, Rule, RuleLike, as_rule
 from spinnet.models.learning.wiring import check_graph
 from spinnet.models.memory import Memory
 from spinnet.models.packed import check_patterns
@@ -51,6 +53,7 @@ class Hopfield(Memory, Ising):
     ) -> None:
         self._rule, self._packed = as_rule(rule), check_patterns(patterns)
         self._graph = check_graph(graph, self.n)
+        self._names = self._graph.names if self._graph else None
         self._synapses = self._rule.learn(self._packed, self._graph)
         self._h = check_fields(self._synapses.h, self.n)
         if warn and self.shortfall:
@@ -88,6 +91,17 @@ class Hopfield(Memory, Ising):
 
     def _build_engine(self) -> Engine:
         return self._synapses.engine()
+
+    def __getstate__(self) -> dict[str, Any]:
+        rule = self._rule
+        if isinstance(rule, Given):  # it holds a second copy of J
+            rule = Given(self.rule, self.J, self.h, rule.origin, self.shortfall)
+        else:
+            try:
+                pickle.dumps(rule)
+            except (pickle.PicklingError, AttributeError, TypeError):  # a lambda, say
+                rule = Given(self.rule, self.J, self.h, None, self.shortfall)
+        return super().__getstate__() | {"_rule": rule}
 
     def __repr__(self) -> str:
         graph = f", graph={self.graph}" if self.graph else ""

@@ -2,16 +2,19 @@
 
 from abc import ABC, abstractmethod
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from spinnet._memory import require_memory
+from spinnet._pickling import without_caches
 from spinnet._spins import as_spins
 from spinnet._threads import Monitor, run_tasks
 from spinnet.kernels.measurement import measure
+from spinnet.models import neighbours
 from spinnet.models.engine import Engine
+from spinnet.models.validation import is_sparse, read_only
 
 
 class Model(ABC):
@@ -41,6 +44,24 @@ class Model(ABC):
         """
         return self._measure(states, self.n)[1]
 
+    def to_networkx(self) -> Any:
+        """A networkx Graph with J as each edge's "weight", "h" on its nodes, and an "offset"."""
+        return neighbours.to_networkx(self._terms("networkx"), getattr(self, "graph", None))
+
+    def to_dimod(self, vartype: str = "SPIN") -> Any:
+        """A "SPIN" or "BINARY" BinaryQuadraticModel on `.names`, whose energy is E + `.offset`."""
+        return neighbours.to_dimod(self._terms("dimod"), vartype)
+
+    def to_qubo(self, *, as_dict: bool = False) -> tuple[Any, float]:
+        """Q and a constant c, with xᵀQx + c = E(s) + `.offset` for the bits x = (1 + s)/2.
+
+        Q is upper triangular, and sparse if J is; or a dict {(u, v): Q_uv} on `.names`.
+        """
+        return neighbours.to_qubo(self._terms("a QUBO"), as_dict)
+
+    def _terms(self, tool: str) -> neighbours.Terms:
+        raise not_pairwise(self, tool)
+
     def _measure(self, states: ArrayLike, width: int) -> tuple[np.ndarray, np.ndarray]:
         spins = as_spins(states, "states", self.n)
         batch, rows = spins.shape[:-1], spins.reshape(-1, self.n)
@@ -60,12 +81,24 @@ class Model(ABC):
         return energies.reshape(batch), fields.reshape(*batch, width)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "engine"}
+        return without_caches(self)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        for name, value in state.items():
+            is_array = isinstance(value, np.ndarray) or is_sparse(value)
+            vars(self)[name] = read_only(value) if is_array else value
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self  # as for a tuple of numbers: nothing in it can change
+
+
+def not_pairwise(model: object, tool: str) -> TypeError:
+    return TypeError(f"{tool} needs pairwise couplings J, which a {type(model).__name__} lacks")
 
 
 def check_model(model: object) -> None:
     if not isinstance(model, Model):
         raise TypeError(
             f"expected a model, not {type(model).__name__}; "
-            "make one with spinnet.Ising(J) or spinnet.Hopfield(patterns)"
+            "make one with spinnet.Ising(J), Ising.from_dimod(bqm) or spinnet.Hopfield(patterns)"
         )

@@ -6,12 +6,15 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from spinnet._memory import require_memory, row_blocks
+from spinnet._pickling import without_caches
 from spinnet._spins import as_bits, check_states, from_bits, words_for
 from spinnet.kernels.bits import all_dot_products, transpose
 
 
 class PackedPatterns:
     """p patterns of n spins, from an array (..., n) whose shape has been checked."""
+
+    __getstate__ = without_caches
 
     def __init__(self, patterns: np.ndarray, name: str) -> None:
         self.n = patterns.shape[-1]
