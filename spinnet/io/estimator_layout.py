@@ -26,6 +26,15 @@ def read_estimator(dataset: xr.Dataset) -> Estimator:
     return _read(dataset.attrs, dataset)
 
 
+def write_circuit(circuit: neural.ThresholdNetwork) -> xr.Dataset:
+    dataset = xr.Dataset()
+    return dataset.assign_attrs(layers=_write(circuit.layers, "layers", dataset))
+
+
+def read_circuit(dataset: xr.Dataset) -> neural.ThresholdNetwork:
+    return neural.ThresholdNetwork(*_read(dataset.attrs["layers"], dataset))
+
+
 def _write(value: Any, name: str, dataset: xr.Dataset) -> Any:
     if isinstance(value, Estimator):
         if _CLASSES.get(type(value).__name__) is not type(value):

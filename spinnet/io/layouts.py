@@ -11,13 +11,15 @@ import xarray as xr
 from spinnet._estimator import Estimator
 from spinnet.basins import Census, Profile, Radius, Volume
 from spinnet.dynamics import Annealing, GroundState, Partition, Passage, Relaxation, Run, Tempering
+from spinnet.exact import Solution
 from spinnet.frustration import Balance, Cycles, Index
 from spinnet.graphs import Graph
 from spinnet.io import fit_layouts as fits
 from spinnet.io import model_layouts as models
-from spinnet.io.estimator_layout import read_estimator, write_estimator
+from spinnet.io.estimator_layout import read_circuit, read_estimator, write_circuit, write_estimator
 from spinnet.maxent import Fit
 from spinnet.models import DenseMemory, Hopfield, Ising, KPairwise
+from spinnet.neural import STDP, ThresholdNetwork
 
 
 class Layout(NamedTuple):
@@ -89,6 +91,9 @@ _LAYOUTS = {
     "fit": Layout(Fit, fits.write_fit, fits.read_fit),
     "partition": _result(Partition, log_weights="replica"),
     "estimator": Layout(Estimator, write_estimator, read_estimator),
+    "threshold_network": Layout(ThresholdNetwork, write_circuit, read_circuit),
+    "stdp": _result(STDP),
+    "solution": _result(Solution, means="spin", correlations="spin other_spin"),
     "frustration_index": _result(Index, state="spin", unsatisfied="bond end"),
     "balance": _result(Balance, state="spin", cycle="step"),
     "cycles": _result(Cycles, through="spin"),

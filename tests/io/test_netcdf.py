@@ -33,6 +33,7 @@ def round_trip(tmp_path):
         sn.Ising(random_couplings(5, 1).astype(np.float32), h=np.arange(5)),
         sn.Ising.from_edges([0, 1], [1, 3], [0.1, -2], n=6),
         sn.Ising.from_edges([], [], [], h=[1.5]),
+        sn.Ising.from_qubo({("a", (0, 1)): 3, (7, 7): -1}),
     ],
     ids=repr,
 )
@@ -45,6 +46,7 @@ def test_a_model_comes_back_whole(model, round_trip):
     )
     assert np.array_equal(dense_couplings(loaded), dense_couplings(model))
     assert np.array_equal(loaded.h, model.h)
+    assert (loaded.names, loaded.offset) == (model.names, model.offset)
 
 
 def test_a_graph_keeps_its_names_and_modules(round_trip):
@@ -54,6 +56,11 @@ def test_a_graph_keeps_its_names_and_modules(round_trip):
     assert (loaded.names, loaded.module_names, loaded.directed) == (graph.names, ("a", "b"), True)
     assert loaded.modules.tolist() == [1, 1, 0]
     assert (loaded.adjacency != graph.adjacency).nnz == 0
+
+
+def test_a_circuit_keeps_its_truth_table(round_trip):
+    inputs, outputs = round_trip(sn.neural.ThresholdNetwork.gate("xor", 3)).truth_table()
+    assert np.array_equal(outputs[:, 0], inputs.sum(axis=1) % 2)
 
 
 def test_a_loaded_network_remembers_how_it_learned(round_trip):
@@ -83,6 +90,8 @@ def test_a_loaded_network_remembers_how_it_learned(round_trip):
         lambda: sn.sample(NET, 0.5, 6, replicas=2, record=("overlaps", "history"), seed=2**100),
         lambda: sn.sample(NET, np.inf, 0),
         lambda: sn.relax(NET, NET.patterns[0]),
+        lambda: sn.exact.solve(sn.Ising(random_couplings(4, 1)), 0),
+        lambda: sn.neural.STDP(20, a_minus=0.02, pairing="nearest"),
         lambda: sn.relax(NET, np.ones((2, 3, 21)), dtype=np.int8),
     ],
 )
