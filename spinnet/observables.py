@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from spinnet._checks import check_count, check_numbers
+from spinnet._printing import abridged
 from spinnet.graphs.arguments import check_counts
 from spinnet.statistics import estimate, jackknife, with_error
 
@@ -46,6 +47,9 @@ class Measurement:
 
     def __str__(self) -> str:
         return ", ".join(map(with_error, np.ravel(self.value), np.ravel(self.error)))
+
+    def __repr__(self) -> str:
+        return abridged(self)
 
 
 def measure(function: Callable[..., Any], *series: ArrayLike) -> Measurement:

@@ -37,6 +37,9 @@ class Estimate:
         note = "series too short" if self.too_short else f"τ = {self.tau:.3g}"
         return f"{with_error(self.mean, self.error)} ({note})"
 
+    def __repr__(self) -> str:
+        return f"Estimate(mean={self})"
+
 
 def with_error(value: float, error: float) -> str:
     """To two digits of the error."""

@@ -49,6 +49,11 @@ class Solution:
     ground_energy: float
     degeneracy: int
 
+    def __repr__(self) -> str:
+        totals = ("log_z", "energy", "entropy", "heat_capacity", "ground_energy")
+        shown = ", ".join(f"{name}={getattr(self, name):.6g}" for name in totals)
+        return f"Solution(n={len(self.means)}, {shown}, degeneracy={self.degeneracy})"
+
 
 def solve(model: Model, T: float, *, threads: int | None = None) -> Solution:
     """Sum over all 2ⁿ states of a model of up to 30 spins.

@@ -31,6 +31,11 @@ class Balance:
     def __bool__(self) -> bool:
         return self.balanced
 
+    def __repr__(self) -> str:
+        if self.cycle is not None:
+            return f"Balance(balanced=False, cycle of {len(self.cycle)} spins)"
+        return f"Balance(balanced=True, camps of {tuple(map(len, self.camps or ()))} spins)"
+
 
 def balance(model: Ising) -> Balance:
     """Test whether no cycle is frustrated, in time linear in the bonds. Fields are ignored.

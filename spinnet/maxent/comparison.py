@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from spinnet._checks import check_count
+from spinnet._printing import abridged
 from spinnet._seeds import Seed, generator
 from spinnet.maxent.chains import GROUPS, quickest_update
 from spinnet.maxent.data import check_data
@@ -27,6 +28,9 @@ class Match(NamedTuple):
     model: np.ndarray
     error: np.ndarray  # of `model`, from sampling it
 
+    def __repr__(self) -> str:
+        return abridged(self)
+
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
@@ -39,6 +43,10 @@ class Comparison:
     activity: Match  # P(K), for K = 0 to n
     residual: float  # z of the rates and co-firing rates, with the noise of sampling the model
     samples: float
+
+    def __repr__(self) -> str:
+        n = len(self.rates.model)
+        return f"Comparison(n={n}, samples={self.samples:.7g}, residual={self.residual:.3g})"
 
 
 def compare(

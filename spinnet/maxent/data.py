@@ -14,6 +14,7 @@ from spinnet._checks import (
     check_numbers,
 )
 from spinnet._memory import require_memory
+from spinnet._printing import abridged
 from spinnet._spins import as_bits, check_states
 from spinnet.maxent.features import Features
 from spinnet.maxent.states import EqualStates, States
@@ -33,6 +34,9 @@ class Oddities(NamedTuple):
     identical: np.ndarray
     opposite: np.ndarray
     never_together: np.ndarray
+
+    def __repr__(self) -> str:
+        return abridged(self)
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spinnet._memory import require_memory
+from spinnet._printing import abridged
 from spinnet.maxent.chains import draw, quickest_update
 from spinnet.maxent.data import Data
 from spinnet.maxent.enumeration import Enumeration
@@ -22,6 +23,9 @@ _BLOCK_ROWS = 1024
 class Errors(NamedTuple):
     h: np.ndarray  # (n,)
     J: np.ndarray  # (n, n)
+
+    def __repr__(self) -> str:
+        return abridged(self)
 
 
 def standard_errors(

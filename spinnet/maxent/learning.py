@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from spinnet._printing import abridged
 from spinnet.maxent.chains import GROUPS, draw, quickest_update
 from spinnet.maxent.features import Features
 from spinnet.maxent.schedule import Limits, Schedule
@@ -24,6 +25,9 @@ class Curve(NamedTuple):
     residual: np.ndarray  # z, which includes the noise
     noise: np.ndarray  # the z that a perfect fit would show on a sample of this size
     sweeps: np.ndarray
+
+    def __repr__(self) -> str:
+        return abridged(self)
 
 
 def learn(

@@ -107,6 +107,10 @@ class Fit:
         data = self.data.of_units(self.units)
         return data.features(k_pairwise=self.model is not pairwise_part(self.model)), data
 
+    def __getstate__(self) -> dict[str, object]:
+        """What has been measured goes along, and the second copy of the data does not."""
+        return {name: value for name, value in vars(self).items() if name != "_fitted"}
+
     def __repr__(self) -> str:
         known = self.curve is not None or "_measured" in vars(self)
         residual = f"{self.residual:.3g}" if known else "not yet measured"

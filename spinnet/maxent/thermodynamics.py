@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from spinnet._checks import check_count, check_non_negative
+from spinnet._printing import abridged
 from spinnet._seeds import Seed, generator
 from spinnet.dynamics import log_partition, sample
 from spinnet.exact import solve
@@ -36,6 +37,9 @@ class HeatCapacity(NamedTuple):
     T: np.ndarray
     value: np.ndarray  # (⟨E²⟩ − ⟨E⟩²)/T², not divided by n
     error: np.ndarray
+
+    def __repr__(self) -> str:
+        return abridged(self)
 
 
 def model_of(thing: Model | Fit) -> Model:

@@ -21,6 +21,7 @@ from numpy.typing import ArrayLike
 from scipy.special import erfc
 
 from spinnet._checks import check_count, check_non_negative, check_numbers
+from spinnet._printing import abridged
 from spinnet.theory import _branches, _stability
 from spinnet.theory._averages import moments
 from spinnet.theory._broadcasting import check_load, check_point, evaluate, plain
@@ -65,6 +66,9 @@ class State:
     r: Any
     free_energy: Any
     replica_symmetric: Any
+
+    def __repr__(self) -> str:
+        return abridged(self)
 
 
 def capacity(T: ArrayLike) -> Any:

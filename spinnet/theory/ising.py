@@ -18,6 +18,7 @@ from numpy.typing import ArrayLike
 
 from spinnet._checks import check_count, check_non_negative
 from spinnet._memory import row_blocks
+from spinnet._printing import abridged
 from spinnet.theory import _square_lattice
 from spinnet.theory._branches import find_root
 from spinnet.theory._broadcasting import check_conditions, evaluate, plain
@@ -48,6 +49,9 @@ class State:
     energy: Any
     heat_capacity: Any
     free_energy: Any
+
+    def __repr__(self) -> str:
+        return abridged(self)
 
 
 def critical_temperature() -> float:

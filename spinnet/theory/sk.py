@@ -20,6 +20,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from spinnet._checks import check_non_negative
+from spinnet._printing import abridged
 from spinnet.theory._averages import Moments, log_cosh, moments
 from spinnet.theory._branches import find_root
 from spinnet.theory._broadcasting import check_conditions, evaluate, plain
@@ -58,6 +59,9 @@ class State:
     energy: Any
     free_energy: Any
     replica_symmetric: Any
+
+    def __repr__(self) -> str:
+        return abridged(self)
 
 
 def state(T: ArrayLike, *, J0: ArrayLike = 0.0, h: ArrayLike = 0.0) -> State:
