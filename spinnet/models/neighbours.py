@@ -128,7 +128,7 @@ def _from_bits(Q: Matrix, names: Sequence[Hashable], offset: float) -> Terms:
         raise ValueError("the QUBO holds a nan or an inf; every term must be finite")
     linear = Q.diagonal()
     pairs = Q - (sparse.diags_array if is_sparse(Q) else np.diag)(linear)
-    J = (pairs + pairs.T) / -4
+    J = 0 - (pairs + pairs.T) / 4  # a plain minus would print zeros as −0
     return Terms(J, J.sum(axis=1) - linear / 2, names, offset + linear.sum() / 2 + pairs.sum() / 4)
 
 
