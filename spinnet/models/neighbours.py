@@ -139,7 +139,7 @@ def _is_bqm(thing: object) -> bool:
 def _upper(J: Matrix) -> Matrix:
     from scipy import sparse
 
-    return sparse.coo_array(sparse.triu(J, 1), dtype=np.float64)
+    return sparse.triu(sparse.coo_array(J, dtype=np.float64), 1)
 
 
 def _in_order(labels: Iterable[Hashable]) -> Sequence[Hashable]:

@@ -42,7 +42,10 @@ def test_a_model_keeps_its_energies_in_every_form(model):
     assert_agree(model.to_dimod().energies((SPINS, names)), total(model))
     assert_agree(model.to_dimod(dimod.BINARY).energies((BITS, names)), total(model))
     Q, constant = model.to_qubo()
-    assert sparse.issparse(Q) == sparse.issparse(model.J) and sparse.tril(Q, -1).nnz == 0
+    assert (
+        sparse.issparse(Q) == sparse.issparse(model.J)
+        and sparse.tril(sparse.coo_array(Q), -1).nnz == 0
+    )
     assert_agree(np.sum(BITS @ Q * BITS, axis=1) + constant, total(model))
     bqm = dimod.BinaryQuadraticModel.from_qubo(*model.to_qubo(as_dict=True))
     assert_agree(bqm.energies((BITS, names)), total(model))
