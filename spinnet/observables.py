@@ -16,6 +16,7 @@ from numpy.typing import ArrayLike
 
 from spinnet._checks import as_floats, check_count, check_numbers
 from spinnet._memory import require_memory
+from spinnet._printing import abridged
 from spinnet.graphs.arguments import check_counts
 from spinnet.statistics import estimate, jackknife, with_error
 
@@ -48,6 +49,9 @@ class Measurement:
 
     def __str__(self) -> str:
         return ", ".join(map(with_error, np.ravel(self.value), np.ravel(self.error)))
+
+    def __repr__(self) -> str:
+        return abridged(self)
 
 
 def measure(function: Callable[..., Any], *series: ArrayLike) -> Measurement:

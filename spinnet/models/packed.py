@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike, DTypeLike
 from spinnet._caching import cached_property
 from spinnet._checks import require_room
 from spinnet._memory import require_memory, row_blocks
+from spinnet._pickling import without_caches
 from spinnet._spins import as_bits, check_states, from_bits, words_for
 from spinnet._threads import stop_if_asked
 from spinnet.kernels.bits import all_dot_products, transpose
@@ -13,6 +14,8 @@ from spinnet.kernels.bits import all_dot_products, transpose
 
 class PackedPatterns:
     """p patterns of n spins, from an array (..., n) whose shape has been checked."""
+
+    __getstate__ = without_caches
 
     def __init__(self, patterns: np.ndarray, name: str) -> None:
         self.n = patterns.shape[-1]
