@@ -1,5 +1,3 @@
-import sys
+from spinnet.cli import run_and_exit
 
-from spinnet.cli import main
-
-sys.exit(main())
+run_and_exit()

@@ -1,4 +1,4 @@
-"""A `cached_property` that is safe to fork."""
+"""A `cached_property` that is safe to fork, and pickles that leave it out."""
 
 import functools
 from collections.abc import Callable
@@ -17,3 +17,12 @@ class cached_property(functools.cached_property[Value]):
     def __init__(self, function: Callable[[Any], Value]) -> None:
         super().__init__(function)
         self.lock = nullcontext()
+
+
+def without_caches(thing: object) -> dict[str, Any]:
+    """A `__getstate__` that leaves out what the copy can work out again."""
+    return {
+        name: value
+        for name, value in vars(thing).items()
+        if not isinstance(getattr(type(thing), name, None), cached_property)
+    }

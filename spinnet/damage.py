@@ -77,6 +77,6 @@ def _rebuilt(net: Network, injure: Callable[[np.ndarray], np.ndarray], how: str)
         upper = np.zeros_like(net.J)
         upper[wired] = injure(net.J[wired]) if wired.any() else 0
     if not isinstance(net, Hopfield):
-        return cast(Network, Ising(upper + upper.T, net.h))
+        return cast(Network, Ising(upper + upper.T, net.h, names=net.names, offset=net.offset))
     rule = Given(f"{net.rule}, {how}", upper + upper.T, net.h)
     return cast(Network, Hopfield(net.packed.unpack(np.int8), rule=rule, graph=graph))

@@ -1,10 +1,12 @@
 import os
+import signal
 from pathlib import Path
 
 import pytest
 
 os.environ["MPLBACKEND"] = "Agg"
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the tests already run on every core
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts without it
 
 
 @pytest.fixture(scope="session")

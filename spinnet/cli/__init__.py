@@ -1,5 +1,6 @@
 """The `spinnet` command. Its modules import the library only when they run, so help is instant."""
 
+import os
 import re
 import sys
 from collections.abc import Sequence
@@ -49,10 +50,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
             options = parser.parse_args(arguments)
             _COMMANDS[options.command].run(options)
     except (ValueError, OSError, MemoryError) as error:
-        message = _KEYWORD_AND_FLAG.sub(r"\1", " ".join(str(error).split()))
+        text = "; ".join([str(error), *getattr(error, "__notes__", [])[:1]])  # names a failed task
+        message = _KEYWORD_AND_FLAG.sub(r"\1", " ".join(text.split()))
         print(f"spinnet: {message}", file=sys.stderr)
         return _MISTAKE
     except KeyboardInterrupt:
         print("spinnet: interrupted", file=sys.stderr)
         return _INTERRUPTED
     return 0
+
+
+def run_and_exit() -> None:
+    if (status := main()) == _INTERRUPTED:
+        os._exit(status)  # a normal exit would wait for a compilation or a matrix product
+    sys.exit(status)

@@ -92,7 +92,7 @@ def cool(
 
     Between two `stages`, copies of the lower half of the replicas replace the upper half.
     """
-    job = Job("metropolis", "fixed", free_sites(None, model.n), ends[:1], replicas, 1)
+    job = Job("metropolis", "fixed", model.n, free_sites(None, model.n), ends[:1], replicas, 1)
     # Linear in T over one decade; over many, nearly geometric, so that each scale gets its turn.
     power = 1 / max(1, np.log10(ends[0] / ends[1]))
     falling = np.linspace(1, (ends[1] / ends[0]) ** power, sweeps) ** (1 / power)

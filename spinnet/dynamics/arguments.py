@@ -46,7 +46,7 @@ def check_job(
     if not started and len(free) < states.shape[1]:
         raise ValueError("clamped spins need values to be held at; pass them in start")
     update, order = check_choice(update, "update", UPDATES), check_choice(order, "order", ORDERS)
-    return Job(update, order, free, T, len(states), len(T) * (1 + probes.pairs))
+    return Job(update, order, states.shape[1], free, T, len(states), len(T) * (1 + probes.pairs))
 
 
 def check_course(

@@ -1,7 +1,5 @@
 """The updates that a run can use, and the length of Wolff's sweep."""
 
-from contextlib import nullcontext
-
 import numpy as np
 
 from spinnet.dynamics.fleets import single_spin_fleet
@@ -21,7 +19,13 @@ def choose_fleet(model: Model, job: Job, threads: int | None) -> Fleet:
         return single_spin_fleet(model, job, threads)
     check_pairwise(model, f"the {job.update} update")
     assert isinstance(model, Ising)
-    return cluster_fleet(model, job, _wolff_clusters(model, job) if job.update == "wolff" else None)
+
+    def make() -> Fleet:
+        return cluster_fleet(
+            model, job, _wolff_clusters(model, job) if job.update == "wolff" else None
+        )
+
+    return model.engine.keep("fleet", make, job.version)
 
 
 def _wolff_clusters(model: Ising, job: Job) -> np.ndarray:
@@ -36,14 +40,12 @@ def _wolff_clusters(model: Ising, job: Job) -> np.ndarray:
         fleet = cluster_fleet(model, pilot, None)
         chains = new_chains(np.ones((1, model.n), np.int8))
         sizes = []
-        with fleet.lend() as flock:
-            fleet = fleet._replace(lend=lambda: nullcontext(flock))
-            for sweep in range(2 * _PILOT_SWEEPS):
-                course = Course(key=0, position=sweep, random_start=False, burn_in=1, sweeps=0)
-                run(fleet, pilot, course, chains, Probes(), 1, "sizing clusters")
-                roots = flock.sites[: model.n]
-                sizes.append(np.bincount(roots)[roots[job.free]].sum())
+        for sweep in range(2 * _PILOT_SWEEPS):
+            course = Course(key=0, position=sweep, random_start=False, burn_in=1, sweeps=0)
+            run(fleet, pilot, course, chains, Probes(), 1, "sizing clusters")
+            roots = fleet.idle[0].flock.sites[: model.n]
+            sizes.append(np.bincount(roots)[roots[job.free]].sum())
         return max(1, round(len(job.free) ** 2 / max(np.mean(sizes[_PILOT_SWEEPS:]), 1)))
 
-    version = job.temperatures.tobytes(), job.free.tobytes()
+    version = job.temperatures.tobytes(), job.clamping
     return model.engine.keep("wolff", lambda: np.array([*map(count, job.temperatures)]), version)

@@ -4,13 +4,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from spinnet._memory import aligned_zeros, require_memory
-from spinnet._spins import words_for
+from spinnet._memory import require_memory
 from spinnet._threads import Monitor, run_tasks
 from spinnet.dynamics.fleets.fleet import Fleet, Job
 from spinnet.kernels.chains import Chains, Plan, run_chains
-from spinnet.kernels.flock import Tallies
-from spinnet.kernels.records import Records, Scratch
+from spinnet.kernels.records import Records
 
 _STEADY = np.empty(0)
 
@@ -69,8 +67,8 @@ def run(
     label: str,
 ) -> Records:
     """The chains move in place."""
-    n, total = chains.states.shape[1], course.burn_in + course.sweeps
-    records = _empty_records(job, n, course.sweeps // course.every, probes)
+    total = course.burn_in + course.sweeps
+    records = _empty_records(job, course.sweeps // course.every, probes)
     plan = Plan(
         course.key, course.position, stride(job), course.burn_in, course.sweeps, course.every,
         course.swap_every, course.random_start, job.update == "metropolis",
@@ -79,11 +77,9 @@ def run(
 
     def task(groups: slice, monitor: Monitor) -> None:
         begin, end = groups.start * fleet.size, min(groups.stop * fleet.size, job.chains)
-        tallies = Tallies(*aligned_zeros((3, fleet.size), np.float64))
-        partners = np.empty((len(job.temperatures) * probes.pairs, n), np.int8)
-        scratch = Scratch(np.empty(n, np.int8), np.empty(words_for(n), np.uint64), partners)
-        with fleet.lend() as flock:
-            run_chains(flock, plan, chains, begin, end, tallies, records, scratch, monitor)
+        flock, tallies, scratch = berth = fleet.borrow(job)
+        run_chains(flock, plan, chains, begin, end, tallies, records, scratch, monitor)
+        fleet.idle.append(berth)
 
     seconds = job.chains * (total + 1) * fleet.sweep_seconds
     groups = -(-job.chains // fleet.size)
@@ -92,8 +88,12 @@ def run(
     return records
 
 
-def _empty_records(job: Job, n: int, count: int, probes: Probes) -> Records:
-    rungs, overlaps, spins = len(job.temperatures), probes.reference.shape[1], n * probes.history
+def _empty_records(job: Job, count: int, probes: Probes) -> Records:
+    rungs, overlaps, spins = (
+        len(job.temperatures),
+        probes.reference.shape[1],
+        job.n * probes.history,
+    )
     pairs, sums = job.chains // rungs // 2 * rungs, (2 + len(probes.waves)) * probes.pairs
     require_memory(
         job.chains * count * (24 + 16 * overlaps + 4 * spins + 8 * sums),

@@ -59,7 +59,7 @@ def gauge(model: Ising, signs: ArrayLike) -> Ising:
     if tau.ndim != 1:
         raise ValueError(f"signs must have shape ({model.n},), not {tau.shape}")
     flip = sparse.diags_array(tau, dtype=model.J.dtype)
-    return Ising(flip @ model.J @ flip, tau * model.h)
+    return Ising(flip @ model.J @ flip, tau * model.h, names=model.names, offset=model.offset)
 
 
 def camps_of(state: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

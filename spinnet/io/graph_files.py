@@ -90,7 +90,7 @@ def read_named_couplings(
     graph, labels, _ = _read(Path(path), layout, header, decimal, ignore_case)
     directions = abs(graph.adjacency).sign()
     shares = graph.adjacency.multiply((directions + directions.T).power(-1))
-    return Ising((shares + shares.T) * (-1 if maxcut else 1)), labels
+    return Ising((shares + shares.T) * (-1 if maxcut else 1), names=graph.names), labels
 
 
 def read_names(

@@ -147,11 +147,12 @@ def _from_terms(terms: neighbours.Terms) -> Ising:
     return Ising(terms.J, terms.h, names=terms.names, offset=terms.offset)
 
 
-def trusted_ising(J: Matrix, h: ArrayLike | None) -> Ising:
+def trusted_ising(J: Matrix, h: ArrayLike | None, names: Labels | None = None) -> Ising:
     """For couplings that this package has made, and so need not be copied and checked."""
     if is_sparse(J) and not J.data.all():
-        return Ising(J, h)
+        return Ising(J, h, names=names)
     model = Ising.__new__(Ising)
+    model._names = names
     model._J, model._h = read_only(J), check_fields(h, J.shape[0])
     return model
 

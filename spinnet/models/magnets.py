@@ -18,9 +18,10 @@ BONDS = ("gaussian", "pm")
 
 def ferromagnet(graph: GraphLike, *, J: float = 1.0, h: ArrayLike | None = None) -> Ising:
     """A coupling J on every edge, times its weight if it has one. J < 0 is the antiferromagnet."""
-    A = as_undirected(graph).adjacency
+    graph = as_undirected(graph)
+    A = graph.adjacency
     require_memory(8 * A.nnz + 9 * A.shape[0], f"a magnet of {A.nnz // 2:,} bonds", "use fewer")
-    return trusted_ising(on_edges(A, A.data * np.float64(check_real(J, "J"))), h)
+    return trusted_ising(on_edges(A, A.data * np.float64(check_real(J, "J"))), h, graph.names)
 
 
 def spin_glass(
@@ -38,12 +39,13 @@ def spin_glass(
     that one is `negative`; by default the mean is 0. Under one seed, the bonds that are negative
     stay so as that chance grows. Edwards and Anderson, J. Phys. F 5, 965 (1975).
     """
-    A, rng = as_undirected(graph).adjacency, generator(seed, "spin_glass")
+    graph = as_undirected(graph)
+    A, rng = graph.adjacency, generator(seed, "spin_glass")
     gaussian = check_choice(bonds, "kind of bonds", BONDS) == "gaussian"
     mean = _bond_mean(gaussian, mean, negative)
     require_memory(32 * A.nnz, f"a spin glass of {A.nnz // 2:,} bonds", "use a smaller graph")
     J = aside(lambda: _random_bonds(A, gaussian, mean, rng), 5e-8 * A.nnz, "drawing bonds")
-    return trusted_ising(J, h)
+    return trusted_ising(J, h, graph.names)
 
 
 def _random_bonds(A: Adjacency, gaussian: bool, mean: float, rng: np.random.Generator) -> Adjacency:

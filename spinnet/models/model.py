@@ -6,9 +6,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from spinnet._caching import cached_property
+from spinnet._caching import cached_property, without_caches
 from spinnet._memory import require_memory
-from spinnet._pickling import without_caches
 from spinnet._spins import as_spins
 from spinnet._threads import Monitor, run_tasks
 from spinnet.kernels.measurement import measure

@@ -3,10 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from spinnet._caching import cached_property
+from spinnet._caching import cached_property, without_caches
 from spinnet._checks import require_room
 from spinnet._memory import require_memory, row_blocks
-from spinnet._pickling import without_caches
 from spinnet._spins import as_bits, check_states, from_bits, words_for
 from spinnet._threads import stop_if_asked
 from spinnet.kernels.bits import all_dot_products, transpose

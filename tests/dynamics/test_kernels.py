@@ -32,9 +32,9 @@ def used(monkeypatch):
 
     def watch(*arguments):
         fleet = choose(*arguments)
-        with fleet.lend() as flock:
-            names.clear()
-            names.update(type(part).__name__ for part in (flock, *flock))
+        flock = fleet.new_flock()
+        names.clear()
+        names.update(type(part).__name__ for part in (flock, *flock))
         return fleet
 
     monkeypatch.setattr(moves, "single_spin_fleet", watch)

@@ -112,6 +112,13 @@ def test_a_graph_goes_to_networkx_and_back(kind):
     assert not Graph.from_networkx(G, weight=None).weighted
 
 
+def test_a_model_that_is_made_from_another_or_from_a_graph_keeps_the_names():
+    G, model = nx.cycle_graph(NAMES), MODELS[0]
+    assert sn.ferromagnet(G).names == sn.spin_glass(G, seed=1).names == NAMES
+    for made in sn.damage.cut(model, 0.5, seed=1), sn.frustration.gauge(model, SPINS[3]):
+        assert (made.names, made.offset) == (NAMES, -1.5)
+
+
 def test_a_network_gives_networkx_its_couplings_and_its_graphs_modules():
     G = MODELS[-1].to_networkx()
     assert dict(G.nodes(data="module")) == dict(zip(NAMES, "xxyyz", strict=True))

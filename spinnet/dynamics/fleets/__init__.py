@@ -1,30 +1,40 @@
 """Pick the kernel for a run. The user never names one."""
 
+from functools import partial
+
 import numpy as np
 
+from spinnet._threads import usable_threads
 from spinnet.dynamics.fleets.dense import dense_fleet
 from spinnet.dynamics.fleets.fleet import Fleet, Job
 from spinnet.dynamics.fleets.serial import serial_fleet
 from spinnet.dynamics.fleets.sliced import sliced_fleet
 from spinnet.models import Model
+from spinnet.models.couplings import Couplings
+from spinnet.models.engine import Engine
 
 _LEAST_DENSE = 128  # spins, below which a whole row is added as quickly as a tile
 _FLIP_RATE = 0.2
 
 
 def single_spin_fleet(model: Model, job: Job, threads: int | None) -> Fleet:
-    engine, n = model.engine, model.n
-    couplings = engine.couplings
+    engine, couplings = model.engine, model.engine.couplings
     if job.order == "random" or couplings is None:
         return serial_fleet(engine, job)
+    workers = usable_threads(threads) if job.chains > 1 else 1
+    choose = partial(_quickest, engine, couplings, job, workers)
+    return engine.keep("fleet", choose, (job.version, workers))
+
+
+def _quickest(engine: Engine, couplings: Couplings, job: Job, workers: int) -> Fleet:
     row = (
-        n * np.dtype(couplings.numbers.field_type).itemsize / 64
+        job.n * np.dtype(couplings.numbers.field_type).itemsize / 64
         if couplings.dense
         else couplings.degree
     )
     serial = 30 + len(job.free) * (2.5 + _FLIP_RATE * (6 + row))  # nanoseconds
     if fleet := sliced_fleet(engine, couplings, job, serial):
         return fleet
-    if couplings.dense and n >= _LEAST_DENSE:
-        return dense_fleet(engine, couplings, job, threads)
+    if couplings.dense and job.n >= _LEAST_DENSE:
+        return dense_fleet(engine, couplings, job, workers)
     return serial_fleet(engine, job)

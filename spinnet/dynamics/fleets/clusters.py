@@ -1,7 +1,5 @@
 """Flocks for cluster moves."""
 
-from contextlib import AbstractContextManager, nullcontext
-
 import numpy as np
 
 from spinnet._memory import aligned_zeros, require_memory, row_blocks
@@ -37,8 +35,8 @@ def cluster_fleet(model: Ising, job: Job, clusters: np.ndarray | None) -> Fleet:
     pulls = pulls if pulls.any() else pulls[:0]
     shared = *tables, pulls, job.free, ladder, grips, varied, counts
 
-    def lend() -> AbstractContextManager[ClusterFlock]:
-        flock = ClusterFlock(
+    def new_flock() -> ClusterFlock:
+        return ClusterFlock(
             *shared,
             spins=aligned_zeros((job.together, n), np.int8),
             marks=aligned_zeros((n,), np.int8),
@@ -49,10 +47,9 @@ def cluster_fleet(model: Ising, job: Job, clusters: np.ndarray | None) -> Fleet:
             signed_grips=aligned_zeros((draws,), np.int32),
             noise=new_noise(SEED_LENGTH),
         )
-        return nullcontext(flock)
 
     seconds = (len(bonds.weights) + n) * _SECONDS_PER_BOND
-    return Fleet(lend, job.together, engine.unit, seconds, clusters)
+    return Fleet(new_flock, job.together, engine.unit, seconds, clusters)
 
 
 def _tables(bonds: Bonds) -> tuple[Bonds, Links]:

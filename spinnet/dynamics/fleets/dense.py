@@ -1,12 +1,9 @@
 """Flocks for dense couplings in a fixed order."""
 
-from contextlib import AbstractContextManager, nullcontext
-
 import numpy as np
 from numpy.typing import DTypeLike
 
 from spinnet._memory import CACHE_LINE, aligned_zeros
-from spinnet._threads import usable_threads
 from spinnet.dynamics.fleets.fleet import Fleet, Job
 from spinnet.kernels.dense_flock import TILE, DenseFlock
 from spinnet.kernels.noise import new_noise
@@ -18,10 +15,10 @@ _MOST_CHAINS = 32  # whose fields stay in the cache
 _COARSEST = 1e-5  # the rounding error of a field, against the size of the weakest spin's
 
 
-def dense_fleet(engine: Engine, couplings: Couplings, job: Job, threads: int | None) -> Fleet:
+def dense_fleet(engine: Engine, couplings: Couplings, job: Job, workers: int) -> Fleet:
     """Each chain has its own noise, so how they are grouped changes nothing but the time."""
     numbers, rows = engine.keep("dense rows", lambda: _lay_out(couplings))
-    n, share = len(rows), min(-(-job.chains // usable_threads(threads)), _MOST_CHAINS)
+    n, share = len(rows), min(-(-job.chains // workers), _MOST_CHAINS)
     size, whole = padded(share, job.together), numbers.bias.dtype.kind == "i"
     length, dtype = padded(n, TILE), np.dtype(numbers.field_type)
     movable, bias = np.zeros(length, bool), np.zeros(length, numbers.bias.dtype)
@@ -29,8 +26,8 @@ def dense_fleet(engine: Engine, couplings: Couplings, job: Job, threads: int | N
     free = np.packbits(movable, bitorder="little").view(np.int64)
     skipped = np.searchsorted(job.free, np.arange(0, n, TILE))
 
-    def lend() -> AbstractContextManager[DenseFlock]:
-        flock = DenseFlock(
+    def new_flock() -> DenseFlock:
+        return DenseFlock(
             spins=aligned_zeros((size, length), np.int8),
             fields=aligned_zeros((size, _staggered(length, dtype)), dtype),
             bias=bias,
@@ -46,10 +43,9 @@ def dense_fleet(engine: Engine, couplings: Couplings, job: Job, threads: int | N
             slack=numbers.slack,
             whole=whole,
         )
-        return nullcontext(flock)
 
     unit = engine.unit * (numbers.unit / couplings.numbers.unit)
-    return Fleet(lend, size, unit, engine.sweep_seconds)
+    return Fleet(new_flock, size, unit, engine.sweep_seconds)
 
 
 def _lay_out(couplings: Couplings) -> tuple[Numbers, np.ndarray]:

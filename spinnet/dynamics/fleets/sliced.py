@@ -1,7 +1,6 @@
 """Flocks for sparse couplings in a fixed order."""
 
 import math
-from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 
 import numpy as np
@@ -54,11 +53,11 @@ def sliced_fleet(engine: Engine, couplings: Couplings, job: Job, rival: float) -
     if slack and slack * unit > _FINEST * _finest_energy(engine, couplings, job):
         return None
 
-    best, clamping = None, job.free.tobytes() if len(job.free) < n else None
+    best = None
     for kind, size in hopes.items():
         if cost(kind, *size, not step) < 0.8 * rival:
             make = partial(lay_out, kind, couplings.bonds, job.free, step)
-            layout = engine.keep(f"{kind.__name__} {step}", make, clamping)
+            layout = engine.keep(f"{kind.__name__} {step}", make, job.clamping)
             found = (
                 cost(kind, len(layout.bounds) / 2, layout.bounds[-1], not step) if layout else rival
             )
@@ -66,7 +65,9 @@ def sliced_fleet(engine: Engine, couplings: Couplings, job: Job, rival: float) -
     if best is None:
         return None
     sharing, chains = (WIDTH, shared) if isinstance(best.geometry, Replicas) else (1, job.together)
-    return Fleet(partial(_lend, best, steps, sharing, chains, slack), chains, unit, rival * 1e-9)
+    return Fleet(
+        partial(_new_flock, best, steps, sharing, chains, slack), chains, unit, rival * 1e-9
+    )
 
 
 def _finest_energy(engine: Engine, couplings: Couplings, job: Job) -> float:
@@ -97,9 +98,9 @@ def _find_steps(bonds: Bonds) -> Steps | None:
     return int(strongest.max()), 1 if np.ptp(strongest % 2) else 2
 
 
-def _lend(
+def _new_flock(
     layout: Layout, steps: Steps | None, sharing: int, chains: int, slack: float
-) -> AbstractContextManager[LaneFlock]:
+) -> LaneFlock:
     length = rules.STRETCH * WIDTH
     rule: rules.LaneRule
     if steps:
@@ -118,6 +119,4 @@ def _lend(
     rows = aligned_zeros((-(-chains // sharing), WIDTH * (len(layout.bounds) // 2 + 1)), np.int8)
     rows[:, :WIDTH] = 1
     heat, totals = aligned_zeros((2, WIDTH), np.float32), aligned_zeros((2, WIDTH), np.float64)
-    return nullcontext(
-        LaneFlock(*layout[:-1], rule, sharing, rows, heat, totals, new_noise(SEED_LENGTH), slack)
-    )
+    return LaneFlock(*layout[:-1], rule, sharing, rows, heat, totals, new_noise(SEED_LENGTH), slack)

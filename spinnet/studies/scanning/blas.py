@@ -1,5 +1,6 @@
 """Keep NumPy's matrix products from starting threads that compete with a scan's own."""
 
+import os
 import sys
 import threading
 from contextlib import ExitStack
@@ -18,6 +19,9 @@ class _OneThread:
     """The limit is the whole process's, so it lasts until the last of several scans has ended."""
 
     def __init__(self) -> None:
+        self.reset()
+
+    def reset(self) -> None:
         self._lock, self._scans, self._limit = threading.Lock(), 0, ExitStack()
 
     def __enter__(self) -> None:
@@ -34,3 +38,5 @@ class _OneThread:
 
 
 one_blas_thread = _OneThread()
+if sys.platform != "win32":  # the threads that held the lock, or ran scans, are not in the child
+    os.register_at_fork(after_in_child=one_blas_thread.reset)
