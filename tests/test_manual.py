@@ -11,7 +11,8 @@ from matplotlib import pyplot
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-SCRIPTS = [path for path in sorted(ROOT.glob("scripts/*.py")) if path.stem != "settings"]
+REDRAW = runpy.run_path(str(ROOT / "scripts" / "redraw.py"))
+SCRIPTS = list(REDRAW["SCRIPTS"].values())
 
 
 def examples(page):
@@ -49,3 +50,17 @@ def test_a_script_draws_its_figure(script, tmp_path, monkeypatch, request):
     runpy.run_path(str(script))
     assert (tmp_path / f"{script.stem}.png").stat().st_size > 10_000
     assert (ROOT / "figures" / f"{script.stem}.png").stat().st_size < 300_000
+
+
+def test_redrawing_reaches_every_figure():
+    assert {path.stem for path in SCRIPTS} == {path.stem for path in ROOT.glob("figures/*.png")}
+
+
+def test_redrawing_goes_on_after_a_failure(tmp_path, monkeypatch):
+    for name, code in {"broken": "exit(1)", "sound": "open('drawn', 'x').close()"}.items():
+        (script := tmp_path / f"{name}.py").write_text(code)
+        monkeypatch.setitem(REDRAW["SCRIPTS"], name, script)
+    monkeypatch.setattr(sys, "argv", ["redraw.py", "broken", "sound"])
+    with pytest.raises(SystemExit, match=r"not drawn: broken$"):
+        REDRAW["main"]()
+    assert (tmp_path / "drawn").exists()

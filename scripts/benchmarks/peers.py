@@ -1,33 +1,63 @@
-"""The compiled samplers that spinnet is compared with, on a spinnet model without fields."""
+"""Other packages. Each is imported at its first use, so that a missing one stops nothing else."""
 
 from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+from typing import Any
 
-import dimod
 import numpy as np
-import openjij
-from dwave.samplers import SimulatedAnnealingSampler, TabuSampler
 from scipy import sparse
 
 import spinnet as sn
 
 
-def as_dimod(model: sn.Ising) -> dimod.BinaryQuadraticModel:
+class Peer:
+    def __init__(self, module: str) -> None:
+        self._module = module
+
+    def __getattr__(self, name: str) -> Any:
+        setattr(self, name, found := getattr(import_module(self._module), name))
+        return found
+
+
+dimod, dwave, openjij = Peer("dimod"), Peer("dwave.samplers"), Peer("openjij")
+hopfieldkit, mcising, sklearn = Peer("hopfieldkit"), Peer("mcising"), Peer("sklearn")
+igraph, networkx = Peer("igraph"), Peer("networkx")
+
+
+def as_dimod(model: sn.Ising) -> Any:
     J = sparse.triu(model.J, format="coo")
-    return dimod.BQM.from_numpy_vectors(np.zeros(model.n), (J.row, J.col, -J.data), 0, "SPIN")
+    return dimod.BQM.from_numpy_vectors(-model.h, (J.row, J.col, -J.data), 0, "SPIN")
 
 
-def dwave(model: sn.Ising, **options: object) -> Callable[..., np.ndarray]:
-    """A function of the sampler's further options, which gives the final energies."""
-    bqm = as_dimod(model)
-    return lambda **more: SimulatedAnnealingSampler().sample(bqm, **options, **more).record.energy
+def sampler(peer: str, model: sn.Ising) -> Callable[..., np.ndarray]:
+    """The final energies from "dwave", "tabu" or "openjij", as a function of its options."""
+    thin = sparse.issparse(model.J)
+
+    @cache
+    def problem() -> Any:
+        bqm = as_dimod(model)
+        if peer != "openjij":
+            return bqm
+        linear, quadratic = dict(bqm.linear), dict(bqm.quadratic)
+        return openjij.BinaryQuadraticModel(linear, quadratic, "SPIN", sparse=thin)
+
+    def energies(**options: Any) -> np.ndarray:
+        if peer == "openjij":
+            return openjij.SASampler().sample(problem(), sparse=thin, **options).record.energy
+        kind = dwave.TabuSampler if peer == "tabu" else dwave.SimulatedAnnealingSampler
+        return kind().sample(problem(), **options).record.energy
+
+    return energies
 
 
-def tabu(model: sn.Ising) -> Callable[..., np.ndarray]:
-    bqm = as_dimod(model)
-    return lambda **more: TabuSampler().sample(bqm, **more).record.energy
+def metropolis(peer: str, model: sn.Ising, T: float) -> Callable[..., np.ndarray]:
+    """The energy after so many sweeps of an annealer that is held at T."""
+    run = sampler(peer, model)
 
+    def energies(sweeps: int, **options: Any) -> np.ndarray:
+        if peer == "dwave":
+            return run(beta_schedule_type="custom", beta_schedule=[1 / T] * sweeps, **options)
+        return run(schedule=[[1 / T, sweeps]], **options)
 
-def jij(model: sn.Ising) -> Callable[..., np.ndarray]:
-    bqm, thin = as_dimod(model), sparse.issparse(model.J)
-    own = openjij.BinaryQuadraticModel(dict(bqm.linear), dict(bqm.quadratic), "SPIN", sparse=thin)
-    return lambda **more: openjij.SASampler().sample(own, sparse=thin, **more).record.energy
+    return energies
