@@ -26,7 +26,8 @@ def test_a_wrong_or_missing_rival_gives_no_ratio(load):
 
     def outcome(rival):
         race = harness.Race(lambda: 1, {"rival": rival}, load("agreement").close())
-        return harness.run(harness.Row("", "", "", harness.case(), lambda: race), rounds=0)
+        row = harness.Row("", "", "", harness.case(), lambda: race)
+        return load("measuring").run(row, rounds=0)
 
     right, wrong, missing = map(outcome, [lambda: 1, lambda: 1.001, lambda: absent.solve()])
     assert (right.rival, right.faults, right.missing) == ("rival", [], [])

@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 
 import report
 import rows
-from harness import run
+from measuring import run
 from public import without_row
 
 parser = argparse.ArgumentParser("python scripts/benchmarks", description=__doc__)

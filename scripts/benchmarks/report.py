@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from harness import Outcome
+from measuring import Outcome
 
 FLOOR, CLIFF = 2, 3
 HEAD = "| name | work | size | spinnet | against | its time | ratio | notes |\n" + "|---" * 8 + "|"

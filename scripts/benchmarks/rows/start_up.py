@@ -30,7 +30,9 @@ def at_once():
 
 @row("relax", case(seconds=1))
 def first_recall():
-    return Race(python("-c", FIRST_RECALL))
+    recall = python("-c", FIRST_RECALL)
+    recall()  # fills the cache
+    return Race(recall)
 
 
 @row(["relax", "sample"], case(n=23, seconds=50e-6))
