@@ -1,5 +1,6 @@
 """How a row is run: its sides in turns, keeping the best of each, with a check of their answers."""
 
+import gc
 import math
 import resource
 import time
@@ -82,6 +83,7 @@ class Side:
 
 def run(row: Row, rounds: int) -> Outcome:
     outcome = Outcome(row)
+    gc.disable()  # as timeit does: a collection lands on either side by chance
     try:
         _race(row.prepare(), rounds, outcome)
     except ModuleNotFoundError as error:
@@ -90,6 +92,7 @@ def run(row: Row, rounds: int) -> Outcome:
         outcome.missing.append(str(error))
     except Exception as error:
         outcome.faults.append(f"{type(error).__name__}: {' '.join(str(error).split())}")
+    gc.enable()
     return outcome
 
 

@@ -47,11 +47,11 @@ def hebbian_layer(X, W, rate, slope):
     return outputs
 
 
-def essay_novelty(X, rng):
+def essay_novelty(X, networks):
     signal = 0
-    for _ in range(10):
-        hidden = hebbian_layer(X, rng.uniform(-1, 1, (3, X.shape[1])), -0.003, -1)
-        signal = signal + hebbian_layer(hidden, rng.uniform(-1, 1, (1, 3)), -0.003, -1)[:, 0] / 10
+    for first, second in networks:
+        hidden = hebbian_layer(X, first.copy(), -0.003, -1)
+        signal = signal + hebbian_layer(hidden, second.copy(), -0.003, -1)[:, 0] / len(networks)
     return signal - signal.mean()
 
 

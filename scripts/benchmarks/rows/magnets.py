@@ -21,7 +21,7 @@ def annealer(peer, model, T, sweeps):
 
 
 def sweeps_against(peer, model, T, replicas):
-    sweeps = max(4_000_000 // model.n, 1000 if model.n <= 10_000 else 300)
+    sweeps = max(4_000_000 // model.n, 1000)
     own = max(sweeps // replicas * 4, 200)
     options = {"replicas": replicas, "update": "metropolis", "order": "fixed", "threads": 1}
     ours = Work(lambda: sn.sample(model, T, own, **options), own * replicas * model.n)

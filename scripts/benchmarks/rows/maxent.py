@@ -130,7 +130,8 @@ def pseudolikelihood_with_making_the_data(n, rows):
 import threadpoolctl
 threadpoolctl.threadpool_limits(1)
 ring = sn.Ising.from_edges(np.arange({n}), (np.arange({n}) + 1) % {n}, 0.3)
-runs = (sn.sample(ring, 1, 0, burn_in=10, replicas={rows // 100}, seed=k, threads=1) for k in
-range(100)) sn.maxent.fit(np.concatenate([run.states > 0 for run in runs]), "pseudolikelihood")
+options = dict(burn_in=10, replicas={rows // 100}, threads=1)
+runs = (sn.sample(ring, 1, 0, seed=k, **options) for k in range(100))
+sn.maxent.fit(np.concatenate([run.states > 0 for run in runs]), "pseudolikelihood")
 """
     return Race(peak_of(code), wall=True)

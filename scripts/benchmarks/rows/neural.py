@@ -3,11 +3,12 @@
 import numpy as np
 
 import spinnet as sn
-from agreement import Alike, close
+from agreement import close
 from harness import Race, Work, case, row
 from inputs import prices, rng
 from peers import sklearn
 from plain import series
+from spinnet._seeds import generator
 
 
 def classifiers(ours, theirs, splits):
@@ -116,13 +117,11 @@ def scores(steps, columns):
 
 @row("neural.essay_novelty", *STREAMS)
 def ten_networks(steps, columns):
-    """The weights start at random, so only the size of the signal can agree."""
-    X, random = rng().normal(0, 0.01, (steps, columns)), rng()
-    return Race(
-        lambda: sn.neural.essay_novelty(X),
-        {"Numba": lambda: series.essay_novelty(X, random)},
-        Alike(0.5, lambda signal: np.log(signal.std())),
-    )
+    X = rng().normal(0, 0.01, (steps, columns))
+    unlearned = sn.neural.HebbianNetwork((3, 1), rate=0, seed=generator(1, "essay"))
+    networks = [unlearned.fit(X[:1]).weights_ for _ in range(10)]  # the same first weights
+    plain = {"Numba": lambda: series.essay_novelty(X, networks)}
+    return Race(lambda: sn.neural.essay_novelty(X, seed=1), plain, close())
 
 
 @row("neural.relative_changes", *STREAMS)

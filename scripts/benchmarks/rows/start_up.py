@@ -8,8 +8,8 @@ from processes import python
 FIRST_RECALL = """
 import spinnet as sn
 patterns = sn.random_patterns(100, 2000, seed=1)
-assert (sn.relax(sn.Hopfield(patterns), sn.corrupt(patterns[0], 0.1, seed=1)).states ==
-patterns[0]).mean() > 0.99
+recalled = sn.relax(sn.Hopfield(patterns), sn.corrupt(patterns[0], 0.1, seed=1)).states
+assert (recalled == patterns[0]).mean() > 0.99
 """
 
 
