@@ -1,6 +1,7 @@
 """The scan itself: its cost for each task, and its gain from more cores."""
 
 from functools import partial
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import xarray as xr
@@ -29,6 +30,16 @@ def a_task_that_does_nothing(points):
 
     ours = Work(lambda: sn.scan(task, {"x": range(points)}, threads=1), points)
     return Race(ours, {"a loop": Work(plain, points)}, close(0, lambda found: found.y), "task")
+
+
+@row("scan", case(points=1001), case(points=100_000, seconds=2e-3, long=True))
+def filling_a_store_and_reading_it(points):
+    def twice():
+        with TemporaryDirectory() as store:
+            for _ in range(2):
+                sn.scan(lambda rng, x: {"y": 2 * x}, {"x": range(points)}, store=store, threads=1)
+
+    return Race(Work(twice, points), unit="task", wall=True)
 
 
 @row("studies.phase_diagram", case(samples=1, times=1.8, long=True))
