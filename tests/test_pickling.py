@@ -12,7 +12,7 @@ from scipy import sparse
 
 import spinnet as sn
 from referees import dense_couplings, random_couplings
-from spinnet._pickling import without_caches
+from spinnet._caching import without_caches
 
 XI = sn.random_patterns(3, 21, seed=1)
 ROWS = sn.random_patterns(200, 6, seed=1) > 0

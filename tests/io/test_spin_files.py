@@ -103,7 +103,7 @@ def test_numbers_of_units_and_a_date_are_headings(tmp_path):
 
 def test_sparse_files_cannot_claim_terabytes_or_point_outside_themselves():
     sparse.save_npz("huge.npz", sparse.coo_array(([1.0], ([0], [0])), (10**7, 10**7)))
-    with pytest.raises(MemoryError, match=r"huge.npz: .*800,000.0 GB"):
+    with pytest.raises(MemoryError, match=r"huge.npz: .*800,000.00 GB"):
         sn.io.read_spins("huge.npz")
     np.savez("bad.npz", format="csr", shape=(2, 2), data=[1], indices=[10**9], indptr=[0, 1, 1])
     with pytest.raises(ValueError, match="sparse matrix is damaged"):

@@ -11,7 +11,7 @@ from functools import partial
 import numpy as np
 import pytest
 import xarray as xr
-from threadpoolctl import threadpool_info
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import spinnet as sn
 from spinnet._threads import usable_threads
@@ -32,8 +32,10 @@ STUDIES = {
 
 @pytest.fixture(scope="module")
 def processes():
-    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
-        yield pool
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("OPENBLAS_NUM_THREADS", "2")
+        with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+            yield pool
 
 
 @pytest.mark.parametrize("name", STUDIES)
@@ -74,11 +76,13 @@ def test_a_command_gathers_its_shards(tmp_path, monkeypatch, capsys):
 
 def test_many_quick_tasks_travel_in_batches_and_each_on_one_thread(processes):
     def look(rng, a):
-        blas = [each["num_threads"] for each in threadpool_info()] if a == 0 else []
+        pools = threadpool_info() if a == 0 else []
+        blas = [each["num_threads"] for each in pools if each["user_api"] == "blas"]
         return {"u": rng.random(), "threads": max([usable_threads(None), *blas])}
 
     result = sn.scan(look, {"a": range(3000)}, seed=1, executor=processes)
-    xr.testing.assert_identical(result, sn.scan(look, {"a": range(3000)}, seed=1, threads=1))
+    with threadpool_limits(2, "blas"):
+        xr.testing.assert_identical(result, sn.scan(look, {"a": range(3000)}, seed=1, threads=1))
     assert (result["threads"] == 1).all()
 
 
