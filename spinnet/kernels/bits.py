@@ -3,16 +3,29 @@
 from typing import Any
 
 import numpy as np
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
 from spinnet.kernels.compiler import inlined, kernel
+from spinnet.kernels.lanes import WIDTH, convert, filled, read, write
+from spinnet.kernels.vectors import hidden
 
 
 @intrinsic
 def popcount(_: Any, word: Any) -> Any:
-    return types.int64(types.uint64), lambda context, builder, _, args: builder.ctpop(args[0])
+    """Of a word, or of each lane."""
+    signature = types.int64(types.uint64) if isinstance(word, types.Integer) else word(word)
+
+    def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        name = "i64" if isinstance(word, types.Integer) else f"v{WIDTH}i64"
+        shape = ir.FunctionType(args[0].type, [args[0].type])
+        return builder.call(
+            cgutils.get_or_insert_function(builder.module, shape, f"llvm.ctpop.{name}"), args
+        )
+
+    return signature, build
 
 
 @intrinsic
@@ -44,12 +57,13 @@ def distance(left: np.ndarray, right: np.ndarray) -> int:
 def dot_products(columns: np.ndarray, words: np.ndarray, length: int, out: np.ndarray) -> None:
     """out[k] = the dot product of column k with `words`, as ±1 vectors of this length."""
     count = columns.shape[1]
-    for k in range(count):
-        out[k] = length
-    for w in range(len(words)):
-        word, row = words[w], columns[w]
-        for k in range(count):
-            out[k] -= 2 * popcount(row[k] ^ word)
+    for k in range(0, count - WIDTH + 1, WIDTH):
+        differing = filled(0, columns)
+        for w in range(len(words)):
+            differing += popcount(read(columns, hidden(w) * count + k) ^ words[w])
+        write(out, k, convert(convert(differing, np.int32) * -2 + length, out))
+    for k in range(count - count % WIDTH, count):
+        out[k] = length - 2 * distance(columns[:, k], words)
 
 
 @kernel

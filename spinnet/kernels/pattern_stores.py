@@ -24,7 +24,7 @@ class HebbStore(NamedTuple):
     """n h_i = Σ_μ ξ_i^μ (ξ^μ·s) − p s_i, in integers."""
 
     spins: np.ndarray
-    overlaps: np.ndarray  # (padded p,): ξ^μ·s
+    overlaps: np.ndarray  # (padded p,): ξ^μ·s, in the order of `signed_add`
     bits: np.ndarray  # (n, words): bit μ of row i is ξ_i^μ
     columns: np.ndarray  # the same, transposed
     p: int
@@ -38,8 +38,8 @@ class HebbStore(NamedTuple):
         signed_add(self.bits[i], self.overlaps, change)
 
     def energy(self) -> float:
-        overlaps = self.overlaps[: self.p]
-        return 0.5 * (len(self.spins) * self.p - _dot(overlaps, overlaps))
+        padding = (len(self.overlaps) - self.p) * float(self.overlaps[-1]) ** 2
+        return 0.5 * (len(self.spins) * self.p + padding - _dot(self.overlaps, self.overlaps))
 
     def changing(self) -> tuple[np.ndarray, ...]:
         return self.spins, self.overlaps

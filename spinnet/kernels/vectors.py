@@ -15,7 +15,7 @@ LANES = 64  # one for each bit of a word
 FEW = 8
 unsigned: Any = np.uint64  # such an index needs no test for wrapping
 _ROW_LANES = 32
-_I32 = ir.IntType(32)
+_I16, _I32 = ir.IntType(16), ir.IntType(32)
 
 
 def padded(length: int, step: int = LANES) -> int:
@@ -47,14 +47,17 @@ def add_row(_: Any, fields: Any, row: Any, change: Any) -> Any:
 
 @intrinsic
 def signed_add(_: Any, bits: Any, values: Any, change: Any) -> Any:
-    """values[k] += change where bit k is set, and -= change where it is not."""
+    """values[k] += change where bit k is set, and -= change where it is not.
+
+    Here and in `signed_sum`, int16 values may be in another order within each word; see `_mask`.
+    """
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
         words, target = _arrays(context, builder, signature, args)
         plus = splat(builder, args[2], LANES)
         minus = builder.neg(plus)
         with cgutils.for_range(builder, words.nitems) as loop:
-            steps = builder.select(_mask(builder, words, loop.index), plus, minus)
+            steps = builder.select(_mask(context, builder, words, loop.index, values), plus, minus)
             _accumulate(builder, target, loop.index, steps)
 
     return types.void(bits, values, values.dtype), build
@@ -75,12 +78,15 @@ def signed_sum(_: Any, bits: Any, values: Any) -> Any:
         total = cgutils.alloca_once_value(builder, partial(None))
         ones = _opaque_ones(builder) if narrow else None
         with cgutils.for_range(builder, words.nitems) as loop:
-            mask = _mask(builder, words, loop.index)
+            mask = _mask(context, builder, words, loop.index, values)
             terms = _load(builder, source, loop.index, LANES)
-            if narrow:
+            if narrow and _has_masks(context):
                 terms = _pair_products(
                     builder, terms, builder.select(mask, ones, builder.neg(ones))
                 )
+            elif narrow:
+                reversed_signs = builder.or_(builder.sext(mask, ones.type), ones)
+                terms = builder.neg(_pair_products(builder, terms, reversed_signs))
             else:
                 negate = builder.fneg if _is_real(terms) else builder.neg
                 terms = builder.select(mask, terms, negate(terms))
@@ -153,7 +159,7 @@ def _pair_products(builder: Any, left: Any, right: Any) -> Any:
 
 def _opaque_ones(builder: Any) -> Any:
     """If LLVM could see these ones, it would replace the multiply-add with slower selections."""
-    return splat(builder, _opaque(builder, ir.IntType(16)(1)), LANES)
+    return splat(builder, _opaque(builder, _I16(1)), LANES)
 
 
 def _opaque(builder: Any, value: Any) -> Any:
@@ -182,9 +188,19 @@ def _accumulate(builder: Any, array: Any, step: Any, values: Any) -> None:
     builder.store(_add(builder, builder.load(address, align=1), values), address, align=1)
 
 
-def _mask(builder: Any, words: Any, step: Any) -> Any:
+def _mask(context: Any, builder: Any, words: Any, step: Any, values: Any) -> Any:
     word = builder.load(builder.gep(words.data, [_opaque(builder, step)]))  # as in `hidden`
-    return builder.bitcast(word, ir.VectorType(ir.IntType(1), LANES))
+    if values.dtype != types.int16 or _has_masks(context):
+        return builder.bitcast(word, ir.VectorType(ir.IntType(1), LANES))
+    # It is quickest to repeat the word and test a bit of each quarter. The last stays the last.
+    quarters = builder.bitcast(splat(builder, word, LANES // 4), ir.VectorType(_I16, LANES))
+    places = quarters.type([1 << k // 4 for k in range(LANES)])
+    return builder.icmp_unsigned("==", builder.and_(quarters, places), places)
+
+
+def _has_masks(context: Any) -> bool:
+    """Whether a word can serve as a vector's mask just as it is."""
+    return "+avx512bw" in context.codegen().magic_tuple()[2]
 
 
 def splat(builder: Any, value: Any, lanes: int) -> Any:
