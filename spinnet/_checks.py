@@ -6,7 +6,7 @@ from numbers import Real
 import numpy as np
 from numpy.typing import ArrayLike
 
-from spinnet._memory import require_memory
+from spinnet._memory import TRIFLE, require_memory
 
 MOST = 2**63 - 1  # of anything, since kernels and NumPy count in int64
 
@@ -104,7 +104,8 @@ def as_floats(values: ArrayLike, name: str, copies: float = 1.5) -> np.ndarray:
 
 def require_room(array: np.ndarray, bytes_each: float, name: str) -> None:
     """For work that takes so many bytes for each entry of an array."""
-    require_memory(bytes_each * array.size, f"{name} of shape {array.shape}", "pass less at a time")
+    if (size := bytes_each * array.size) >= TRIFLE:
+        require_memory(size, f"{name} of shape {array.shape}", "pass less at a time")
 
 
 def check_finite(array: np.ndarray, name: str) -> np.ndarray:

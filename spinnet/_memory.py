@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 CACHE_LINE = 64
-_TRIFLE = 1 << 24  # bytes that are not worth asking the system about
+TRIFLE = 1 << 24  # bytes that are not worth asking the system about
 
 
 def memory_limit() -> float:
@@ -20,7 +20,7 @@ def memory_limit() -> float:
 
 def require_memory(size: float, what: str, mend: str) -> None:
     """Refuse `size` more bytes, unless they fit beside what the process holds already."""
-    if size < _TRIFLE:
+    if size < TRIFLE:
         return
     left, limit = min((limit - held, limit) for limit, held in zip(_limits(), _held(), strict=True))
     if size > left:
@@ -69,7 +69,7 @@ def cgroup_limit(root: Path = Path("/")) -> float:
 def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> np.ndarray:
     """Zeros that start on a cache line and share none: a vector that straddles two costs double."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
-    if size >= _TRIFLE:  # spares small arrays the making of a message
+    if size >= TRIFLE:  # spares small arrays the making of a message
         require_memory(size, f"a working array of shape {shape}", "use fewer spins or replicas")
     raw = np.zeros(size + 2 * CACHE_LINE, np.uint8)
     offset = -raw.ctypes.data % CACHE_LINE
@@ -79,4 +79,6 @@ def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> np.ndarray:
 def row_blocks(rows: int, width: int, entries: int = 1 << 17) -> list[slice]:
     """Slices of whole rows, about `entries` at a time, so that temporaries stay in the cache."""
     step = max(1, entries // max(width, 1))
+    if 0 < rows <= step:
+        return [slice(0, rows)]
     return [slice(first, min(first + step, rows)) for first in range(0, rows, step)]

@@ -9,6 +9,7 @@ from spinnet._checks import check_numbers, describe_entry, require_room
 from spinnet._memory import row_blocks
 
 WORD = 64
+_ONE = np.ones((), np.int8)  # NumPy takes it sooner than a scalar
 
 
 def check_states(values: ArrayLike, name: str, n: int | None = None) -> np.ndarray:
@@ -65,7 +66,7 @@ def from_bits(rows: np.ndarray, n: int, dtype: DTypeLike) -> np.ndarray:
 def signs(up: np.ndarray) -> np.ndarray:
     """Bool or 0/1 bytes as int8 ±1."""
     ones = up.view(np.int8)
-    return ones + ones - np.int8(1)
+    return ones + ones - _ONE
 
 
 def words_for(bits: int) -> int:
@@ -80,16 +81,18 @@ def check_spin_dtype(dtype: DTypeLike) -> np.dtype:
 
 
 def _up_blocks(array: np.ndarray, name: str) -> Iterator[tuple[slice, np.ndarray]]:
-    """Which spins are up, some rows at a time. The first that is not up says how down is spelt."""
+    """Which spins are up, some rows at a time. All that are not must be −1, or all 0."""
     rows = array.reshape(-1, array.shape[-1])
-    down = None
+    downs = minus_ones = zeros = 0
     for block in row_blocks(*rows.shape):
         values = rows[block]
         up = values == 1
-        downs = values.size - np.count_nonzero(up)
-        if downs:
-            down = values.flat[up.argmin()] if down is None else down
-            if down not in (-1, 0) or np.count_nonzero(values == down) != downs:
+        downs += values.size - int(np.count_nonzero(up))
+        if not zeros:
+            minus_ones += int(np.count_nonzero(values == -1))
+        if minus_ones < downs:
+            zeros += int(np.count_nonzero(values == 0))
+            if zeros < downs:
                 raise ValueError(_why_not_spins(array, name))
         yield block, up
 

@@ -77,10 +77,9 @@ def run_tasks(
     `seconds` is a guess at the whole work on one core, and `at_worst` a guess at its upper limit.
     A task adds `units` to `monitor.done` for each item.
     """
-    allowed, inherited = usable_threads(threads), _nested.get()
-    workers = 1
-    if count > 1 and seconds > WORTH_A_THREAD:
-        workers = int(min(allowed, count, 1 + seconds / WORTH_A_THREAD))
+    workers, inherited = 1, _nested.get()
+    if threads is not None or seconds > WORTH_A_THREAD:
+        workers = max(1, int(min(usable_threads(threads), count, 1 + seconds / WORTH_A_THREAD)))
     if inherited is not None or (workers == 1 and max(seconds, at_worst) < WORTH_WATCHING):
         monitor = inherited or _UNWATCHED
         task(slice(0, count), monitor)

@@ -18,6 +18,7 @@ from spinnet.models.model import Model, check_model
 
 _LEAST_SWEEPS, _MOST_SWEEPS = 40, 10**6
 _AT_ONCE = 0.05  # seconds; so short an enumeration is done whatever the limit
+_BEFORE_A_PROOF = 2  # attempts at a target, ahead of a long enumeration
 _GRACE = 0.25  # seconds past the limit in which finished attempts are still looked at
 _FEW_BONDS = 1e5  # listing more than these of a dense matrix would hold up the search
 _ROUNDING = 1e-12
@@ -47,8 +48,9 @@ def ground_state(
 ) -> GroundState:
     """Search until there is a proof, the energy is at most `target`, or `time_limit` seconds pass.
 
-    Up to 30 spins are enumerated if that fits the limit. Otherwise ever longer annealings run. On
-    a dense model a tabu search follows each. On a sparse one, they are combined patch by patch.
+    Up to 30 spins are enumerated if that fits the limit, and unless a brief search meets `target`.
+    Otherwise ever longer annealings run. On a dense model a tabu search follows each. On a sparse
+    one, they are combined patch by patch.
     Compiling does not count against the limit, and a first short annealing is always finished.
     Only the limit lets timing change the result.
     """
@@ -58,32 +60,39 @@ def ground_state(
     if math.isnan(goal):
         raise ValueError("target is nan; pass an energy, or None")
     started, workers = working_time(), usable_threads(threads)
-    state = _satisfying_state(model)
-    if state is None and can_enumerate(model, max(time_limit, _AT_ONCE)):
-        state = lowest_state(model, threads)
-    if state is not None:
-        energy = float(model.energy(state))
+
+    def search(most_attempts: int | None) -> GroundState:
+        best, progress = Search(model, seed), []
+        for states in itertools.islice(
+            _attempts(best, started + time_limit, workers), most_attempts
+        ):
+            if best.improves(states):
+                progress.append((working_time() - started, best.energy))
+            if _reaches(best.energy, goal):
+                break
         return GroundState(
-            state.astype(np.float32),
-            energy,
-            True,
-            np.array([[working_time() - started, energy]]),
-            seed,
-        )
-    if math.isinf(time_limit) and target is None:
-        raise ValueError(
-            "this model is too large for a proof, so the search needs a limit or a target"
+            best.best.astype(np.float32), best.energy, False, np.array(progress), seed
         )
 
-    search, progress = Search(model, seed), []
-    for states in _attempts(search, started + time_limit, workers):
-        if search.improves(states):
-            progress.append((working_time() - started, search.energy))
-        if search.energy - _ROUNDING * abs(search.energy) <= goal:
-            break
-    return GroundState(
-        search.best.astype(np.float32), search.energy, False, np.array(progress), seed
-    )
+    state = _satisfying_state(model)
+    if state is None and not can_enumerate(model, max(time_limit, _AT_ONCE)):
+        if math.isinf(time_limit) and target is None:
+            raise ValueError(
+                "this model is too large for a proof, so the search needs a limit or a target"
+            )
+        return search(None)
+    if state is None:
+        worth_a_try = target is not None and not can_enumerate(model, _AT_ONCE)
+        if worth_a_try and _reaches((found := search(_BEFORE_A_PROOF)).energy, goal):
+            return found
+        state = lowest_state(model, threads)
+    energy = float(model.energy(state))
+    progress = np.array([[working_time() - started, energy]])
+    return GroundState(state.astype(np.float32), energy, True, progress, seed)
+
+
+def _reaches(energy: float, goal: float) -> bool:
+    return energy - _ROUNDING * abs(energy) <= goal
 
 
 def _satisfying_state(model: Model) -> np.ndarray | None:

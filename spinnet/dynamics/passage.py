@@ -17,6 +17,7 @@ from spinnet.models.model import Model, check_model
 from spinnet.patterns import centre
 
 _GROUPS = 16  # of replicas, which threads share out
+_LEAST_SPINS = 4000  # in a group, so that its sweeps outweigh the cost of a call
 _FIRST_STRETCH = 8  # sweeps between looks at who has escaped,
 _GROWTH = 8  # or one part in this many of the time so far, if that is more
 _MOST_RECORDS = 1 << 20
@@ -87,7 +88,7 @@ def first_passage(
     require_memory(5 * replicas * model.n, f"{replicas:,} replicas", "use fewer")
     bias = origin.mean() if isinstance(model, Memory) and model.biased else 0.0
     times = np.zeros(replicas, np.int64)
-    groups = row_blocks(replicas, 1, -(-replicas // _GROUPS))
+    groups = row_blocks(replicas, 1, max(-(-replicas // _GROUPS), _LEAST_SPINS // model.n))
 
     def follow(group: slice) -> None:
         rng, now = generator(seed, f"first_passage {group.start}"), 0

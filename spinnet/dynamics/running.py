@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from spinnet._memory import require_memory
+from spinnet._memory import TRIFLE, require_memory
 from spinnet._threads import Monitor, run_tasks
 from spinnet.dynamics.fleets.fleet import Fleet, Job
 from spinnet.kernels.chains import Chains, Plan, run_chains
@@ -95,11 +95,9 @@ def _empty_records(job: Job, count: int, probes: Probes) -> Records:
         job.n * probes.history,
     )
     pairs, sums = job.chains // rungs // 2 * rungs, (2 + len(probes.waves)) * probes.pairs
-    require_memory(
-        job.chains * count * (24 + 16 * overlaps + 4 * spins + 8 * sums),
-        f"{count:,} records of {job.chains:,} chains",
-        "record less often with every=, or record less",
-    )
+    if (size := job.chains * count * (24 + 16 * overlaps + 4 * spins + 8 * sums)) >= TRIFLE:
+        mend = "record less often with every=, or record less"
+        require_memory(size, f"{count:,} records of {job.chains:,} chains", mend)
     shape = job.chains, count
     return Records(
         np.empty(shape), np.empty(shape), np.empty((*shape, overlaps)),

@@ -76,7 +76,7 @@ def signed_sum(_: Any, bits: Any, values: Any) -> Any:
         narrow = values.dtype == types.int16
         partial = ir.VectorType(_I32, LANES // 2) if narrow else _vector_type(source, LANES)
         total = cgutils.alloca_once_value(builder, partial(None))
-        ones = _opaque_ones(builder) if narrow else None
+        ones = _opaque_ones(builder)
         with cgutils.for_range(builder, words.nitems) as loop:
             mask = _mask(context, builder, words, loop.index, values)
             terms = _load(builder, source, loop.index, LANES)

@@ -92,6 +92,14 @@ def test_the_search_finds_a_memory_and_ends_at_its_limit():
     assert found.energy == net.energy(net.patterns).min() and not found.proven
 
 
+def test_a_target_spares_a_long_enumeration_and_one_out_of_reach_gets_the_proof():
+    model = sn.sherrington_kirkpatrick(27, seed=1)
+    proof = sn.ground_state(model, target=-1e9, seed=1)
+    found = sn.ground_state(model, target=proof.energy, seed=1)
+    assert proof.proven and not found.proven
+    assert found.energy == pytest.approx(proof.energy)
+
+
 def test_a_search_that_could_not_end_is_refused():
     with pytest.raises(ValueError, match="needs a limit or a target"):
         sn.ground_state(MODELS[0], time_limit=np.inf)

@@ -129,6 +129,31 @@ def test_dense_couplings_move_as_the_general_kernel_does(kind, T, update, used, 
     assert np.allclose(blocked.energy, general.energy, rtol=1e-14)
 
 
+@pytest.mark.parametrize("update", ["glauber", "metropolis"])
+@pytest.mark.parametrize("T", [0, 1, 4, np.inf])
+@pytest.mark.parametrize("bonds", ["pm", "gaussian"])
+def test_screening_a_sparse_sweep_changes_no_flip(bonds, T, update, monkeypatch):
+    glass = sn.spin_glass(sn.graphs.erdos_renyi(333, 14, seed=1), bonds=bonds, h=1, seed=1)
+    options = {"start": np.ones(333), "clamp": np.arange(333) == 70, "update": update, "seed": 1}
+    monkeypatch.setattr(fleets, "sliced_fleet", lambda *_: None)
+    monkeypatch.setattr(fleets, "_LEAST_DENSE", 1000)
+    screened, plain = (
+        sn.sample(
+            laid_out(glass.J, glass.h, dense), T, 30, order="fixed", record="history", **options
+        )
+        for dense in (False, True)
+    )
+    assert np.array_equal(screened.history, plain.history)
+
+
+def test_wolff_takes_a_hub_with_more_bonds_than_it_lines_up():
+    weights = np.random.default_rng(1).normal(size=3001)
+    star = sn.Ising.from_edges(np.zeros(3001), np.arange(1, 3002), weights)
+    run = sn.sample(star, 1, 600, burn_in=100, replicas=4, update="wolff", seed=1)
+    energy = sn.estimate(run.energy)
+    assert abs(energy.mean + weights @ np.tanh(weights)) < 4 * energy.error < 10
+
+
 KERNELS = {
     "Replicas": (sn.spin_glass(sn.graphs.random_regular(50, 3, seed=1), seed=1), 70, "glauber"),
     "Diagonals": (sn.ferromagnet(sn.graphs.triangular(33)), 3, "metropolis"),
