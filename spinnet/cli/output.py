@@ -34,6 +34,9 @@ class Output:
         from matplotlib.figure import Figure
 
         picture, data = self._paths()
+        # Commands that finish together must not all take the same free name.
+        while self.stem is None and not _claim(data):
+            picture, data = self._paths()
         sn.io.save(data, result)
         figure = Figure(size, dpi=130, layout="constrained")
         yield figure
@@ -52,7 +55,7 @@ class Output:
         if self.stem is not None:
             return _files(self.first_stem())
         stems = (self.command if k == 1 else f"{self.command}-{k}" for k in count(1))
-        return next(paths for paths in map(_files, stems) if not any(map(Path.exists, paths)))
+        return next(paths for paths in map(_files, stems) if not any(map(os.path.lexists, paths)))
 
 
 def print_table(columns: Mapping[str, Iterable[str]]) -> None:
@@ -85,6 +88,14 @@ def numbers(values: Any, style: str = "g") -> list[str]:
 def with_errors(values: Any, errors: Any, digits: int = 3) -> list[str]:
     pairs = zip(numbers(values, f".{digits}f"), numbers(errors, f".{digits}f"), strict=True)
     return [value if error == "nan" else f"{value} +- {error}" for value, error in pairs]
+
+
+def _claim(path: Path) -> bool:
+    try:
+        path.touch(exist_ok=False)
+    except FileExistsError:
+        return False
+    return True
 
 
 def _files(stem: str | Path) -> list[Path]:

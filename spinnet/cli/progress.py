@@ -1,16 +1,18 @@
 """A study command keeps its finished tasks, so that the same command continues after a kill."""
 
 import shutil
+import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from hashlib import blake2b
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 from spinnet.cli.output import Output
 
-_FREE = ("threads", "shard")  # options that change no number
+_FREE = ("threads", "shard", "out")  # options that change no number
 
 
 def add_progress_options(parser: ArgumentParser) -> None:
@@ -35,27 +37,48 @@ class StudyOutput(Output):
         # Named after the options, so that different commands keep out of each other's way.
         chosen = [(k, v) for k, v in vars(options).items() if k not in _FREE and v is not None]
         digest = blake2b(repr(sorted(chosen)).encode(), digest_size=4).hexdigest()
-        self.store = options.store or Path(f"{self.first_stem()}.{digest}.progress")
+        stems = (f"{self.first_stem()}.{digest}{f'-{k}' * (k > 1)}" for k in count(1))
+        self.stores = [options.store] if options.store else (Path(f"{x}.progress") for x in stems)
+        self.holding = ExitStack()
 
     def run(self, study: Callable[..., Any], **options: Any) -> Any:
         """The study's result, or None for a shard."""
-        if self.store.exists():
+        # Twin commands are independent repeats, and must not share a store's seed.
+        own = self.temporary and self.shard is None
+        self.store = next(store for store in self.stores if not own or self._hold(store))
+        if any(self.store.glob("seed-*")):
             print(f"continuing from {self.store}", flush=True)
         try:
             result = study(**options, store=self.store, shard=self.shard)
-        finally:
-            if self.temporary and self.store.exists() and not any(self.store.iterdir()):
-                self.store.rmdir()
+        except BaseException:
+            self.holding.close()
+            if own and not any(self.store.glob("seed-*")):
+                shutil.rmtree(self.store)
+            raise
         if result is None:
             print(f"this shard is in {self.store}; the same command without --shard gathers")
         return result
 
     @contextmanager
     def figure(self, result: Any, size: tuple[float, float]) -> Iterator[Any]:
-        with super().figure(result, size) as figure:
-            yield figure
-        if self.temporary:
-            shutil.rmtree(self.store, ignore_errors=True)
+        with self.holding:
+            with super().figure(result, size) as figure:
+                yield figure
+            if self.temporary:
+                shutil.rmtree(self.store, ignore_errors=True)
+
+    def _hold(self, store: Path) -> bool:
+        """False if a running command has it. A lock ends with its process."""
+        store.mkdir(parents=True, exist_ok=True)
+        if sys.platform != "win32":
+            import fcntl
+
+            lock = self.holding.enter_context((store / ".lock").open("w"))
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except OSError as error:  # other errors come from file systems without locks
+                return not isinstance(error, BlockingIOError)
+        return True
 
 
 def _shard(text: str) -> tuple[int, int]:

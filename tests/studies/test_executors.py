@@ -94,6 +94,19 @@ def test_a_failure_in_a_worker_keeps_its_type_its_traceback_and_the_rest(process
     assert "<lambda>" in str(caught.value.__cause__)
 
 
+def test_a_worker_that_imports_other_numbers_objects(tmp_path, monkeypatch):
+    (tmp_path / "constants.py").write_text("K = 1")
+    monkeypatch.syspath_prepend(tmp_path)
+    import constants
+
+    constants.K = 2
+    with (
+        ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool,
+        pytest.raises(ValueError, match=r"constants\.K is 2, but 1 in a worker"),
+    ):
+        sn.scan(lambda rng: {"x": constants.K}, {}, executor=pool)
+
+
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_a_pool_that_breaks_ends_the_scan():
     with ProcessPoolExecutor(1) as pool, pytest.raises(BrokenExecutor):

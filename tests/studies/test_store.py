@@ -63,7 +63,7 @@ def test_points_that_share_their_disorder_are_kept_apart(tmp_path):
         ({"common": "a"}, r"common was \(\) and is now \('a',\)"),
         ({"grid": {"a": [1]}}, "the grid's names was"),
         ({"function": partial(draw, scale=2)}, "scale was 1 and is now 2"),
-        ({"function": lambda rng, a, b: draw(rng, -a, b)}, "was draw #.* gives another result"),
+        ({"function": lambda rng, a, b: draw(rng, -a, b)}, "was draw, .* gives another result"),
     ],
 )
 def test_other_settings_are_refused_by_name(change, named, tmp_path):
@@ -85,7 +85,7 @@ def test_what_a_function_reads_from_outside_is_a_setting(tmp_path, monkeypatch):
         patch.setitem(globals(), "SIZE", 4)
         sn.scan(outer, {"a": 1}, store=tmp_path)
     options["shift"] = 1
-    with pytest.raises(ValueError, match=r"options was \{'shift': 0\}"):
+    with pytest.raises(ValueError, match=r"options\['shift'\] was 0 and is now 1"):
         sn.scan(outer, {"a": 1}, store=tmp_path)
     weights[500] += 1
     with pytest.raises(ValueError, match="weights was ndarray"):
@@ -109,7 +109,7 @@ def test_what_the_tasks_change_is_still_watched(tmp_path):
     tables = {"scale": 1}
 
     def cached(rng, a):
-        return {"u": tables.setdefault(a, tables["scale"] * a)}
+        return {"u": tables.setdefault(a, tables.get("scale") * a)}
 
     sn.scan(cached, {"a": [1, 2]}, store=tmp_path)
     tables = {"scale": 2}
@@ -130,7 +130,7 @@ def test_failures_are_reported_the_rest_is_kept_and_a_mended_function_goes_on(tm
     assert "{'a': 2, 'b': 'x'}, sample 0" in first and "{'a': 2, 'b': 'y'}" in second
     assert summary.startswith("2 of the tasks failed, and 4 are kept")
     result, calls = calls_of(mended, GRID, store=tmp_path)
-    assert calls == 2 + 2  # the missing ones, and two that show that nothing else has changed
+    assert calls == 2 + 4  # the missing ones, and the others to show that nothing else changed
     xr.testing.assert_identical(result, sn.scan(mended, GRID, seed=1))
     assert calls_of(mended, GRID, store=tmp_path)[1] == 0
 
@@ -190,7 +190,7 @@ def test_shards_that_start_at_once_agree_on_a_seed_and_share_out_the_work(tmp_pa
         ({"shard": (2, 2)}, "count from 0 to 1"),
         ({"shard": "0/2"}, "must be a pair"),
         ({"executor": 4}, "must be a concurrent.futures.Executor"),
-        ({"store": __file__}, "cannot write to the store"),
+        ({"store": __file__}, "a store is a folder"),
     ],
 )
 def test_bad_options_are_named(options, message, tmp_path):

@@ -5,7 +5,7 @@ from concurrent.futures import Executor
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import xarray as xr
@@ -13,16 +13,19 @@ import xarray as xr
 from spinnet._checks import check_count
 from spinnet._seeds import Seed, resolve_seed
 from spinnet._threads import usable_threads
+from spinnet.studies.scanning.digests import summarise
 from spinnet.studies.scanning.facts import facts_of
 from spinnet.studies.scanning.grids import Function, Grid, Outcome
 from spinnet.studies.scanning.stores import Store
 from spinnet.studies.scanning.workers import Job, Receiver, on_executor, on_threads
 
+Item = TypeVar("Item")
 Folder = str | PathLike[str] | None
 Shard = tuple[int, int] | None
 Runner = Callable[[Sequence[int], Receiver], None]
 
 _MOST_REPORTED = 10
+_LOOKED_AT, _REPEATED = 200, 5
 
 
 class Scanner:
@@ -71,7 +74,7 @@ class Scanner:
         store = Store(folder, facts, self.seed)
         self.seed = store.seed
         run, mine = self._runner(function, grid), grid.numbers[self.share or slice(None)]
-        if store.doubts and not store.is_empty():
+        if store.doubts and not (store.mending and store.is_empty()):
             _check_repeats(run, grid, store)
         store.adopt(facts)
         for number in mine:
@@ -82,15 +85,17 @@ class Scanner:
             grid.accept(number, outcome)
             store.keep(grid.task(number), outcome)
 
+        failed = False
         try:
             self._do(run, grid, [number for number in mine if number not in grid.outcomes], keep)
-        except Exception:
-            if not self.share:
-                store.release()
+        except Exception as error:
+            failed = not isinstance(error, OSError)
             raise
         finally:
-            if not store.is_empty():
-                store.note_effects(facts_of(settings))
+            if failed and not self.share and store.is_empty():
+                store.release()
+            else:
+                store.note_effects(facts_of(settings), failed)
 
     def _runner(self, function: Function, grid: Grid) -> Runner:
         return partial(self.workers, Job(function, resolve_seed(self.seed)), grid)
@@ -125,11 +130,15 @@ class Scanner:
 
 
 def _check_repeats(run: Runner, grid: Grid, store: Store) -> None:
-    """An edited function may go on with a store if it repeats the first and last finished task."""
-    kept: dict[int, Outcome] = {}
-    for numbers in grid.numbers, reversed(grid.numbers):
-        found = ((number, store.recall(grid.task(number))) for number in numbers)
-        kept.update(next(([(k, outcome)] for k, outcome in found if outcome is not None), []))
+    """An edited function may go on with a store if it repeats some of the finished tasks.
+
+    They are spread over the grid, and differ in their outcomes: a saturated one would prove little.
+    """
+    distinct = {}
+    for number in _spread([k for k in grid.numbers if store.holds(grid.task(k))], _LOOKED_AT):
+        if (outcome := store.recall(grid.task(number))) is not None:
+            distinct[summarise(outcome, [])] = number, outcome
+    kept = dict(_spread(list(distinct.values()), _REPEATED))
 
     def compare(number: int, outcome: Outcome | Exception) -> None:
         if isinstance(outcome, Exception):
@@ -142,6 +151,10 @@ def _check_repeats(run: Runner, grid: Grid, store: Store) -> None:
     if not kept:
         raise store.refusal(store.doubts)
     run(list(kept), compare)
+
+
+def _spread(items: list[Item], count: int) -> list[Item]:
+    return [items[round(k)] for k in np.linspace(0, len(items) - 1, min(count, len(items)))]
 
 
 def _check_shard(shard: Any) -> slice:

@@ -18,7 +18,7 @@ import numpy as np
 
 from spinnet._atomic import replacing
 from spinnet._seeds import Seed, resolve_seed
-from spinnet.studies.scanning.facts import Fact
+from spinnet.studies.scanning.facts import WITHIN, Fact
 from spinnet.studies.scanning.grids import Outcome, Task
 
 FORMAT = 1
@@ -29,14 +29,19 @@ class Store:
     def __init__(self, folder: Path, facts: Mapping[str, Fact], seed: Seed) -> None:
         """Open it, or make it. Other settings are refused; `doubts` lists the lesser changes."""
         self.folder, self._settings = folder, folder / "spinnet-scan" / "settings.json"
+        if folder.is_file():
+            raise ValueError(f"a store is a folder, but {folder} is a file")
+        self.mending = False  # the last call ended with failed tasks
         asked = None if seed is None else resolve_seed(seed)
         if not self._settings.parent.exists():
             self._found(facts, asked)
-        self.seed, self._facts = self._read_settings()
+        self.seed, self._facts, self.mending = self._read_settings()
         self._tasks = folder / f"seed-{self.seed}"
         changed = {
             f"{name} was {old.text} and is now {new.text}": (
-                (old.binding or new.binding) and old.later is None
+                (old.binding or new.binding)
+                and old.later is None
+                and not (self.mending and WITHIN in name)
             )
             for name, new in facts.items()
             if not (old := self._facts.get(name, new)).allows(new)
@@ -51,32 +56,35 @@ class Store:
     def refusal(self, changes: list[str]) -> ValueError:
         return ValueError(
             f"the store {self.folder} was made with other settings: {'; '.join(changes[:4])}. "
-            "Use another store, or the settings that made this one"
+            "Use another store or, if you are sure that this changes no result, delete "
+            f"{self._settings.parent}"
         )
 
     def adopt(self, facts: Mapping[str, Fact]) -> None:
         known = self._facts
-        self._update({k: x for k, x in facts.items() if k not in known or not known[k].allows(x)})
+        new = {k: x for k, x in facts.items() if k not in known or not known[k].allows(x)}
+        self._update(new, mending=False)
 
-    def note_effects(self, facts: Mapping[str, Fact]) -> None:
-        """Given the facts after some tasks have run."""
+    def note_effects(self, facts: Mapping[str, Fact], failed: bool) -> None:
+        """Given the facts after some tasks have run. If one failed, the function may be mended."""
         moved = {k: x.text for k, x in facts.items() if not self._facts.get(k, x).allows(x)}
-        self._update({k: self._facts[k]._replace(later=text) for k, text in moved.items()})
+        self._update({k: self._facts[k]._replace(later=x) for k, x in moved.items()}, failed)
 
     def is_empty(self) -> bool:
         return next(self._tasks.glob("[!.]*.npz"), None) is None
 
     def release(self) -> None:
         """Leave an empty store free for other settings."""
-        if self.is_empty():
-            for part in self._tasks, self._settings.parent:
-                shutil.rmtree(part, ignore_errors=True)
+        for part in self._tasks, self._settings.parent:
+            shutil.rmtree(part, ignore_errors=True)
+
+    def holds(self, task: Task) -> bool:
+        return bool(self._names) and self._path(task).name in self._names
 
     def recall(self, task: Task) -> Outcome | None:
         """None if it is missing or damaged. The archive's checksums tell."""
-        path = self._path(task)
-        if path.name in self._names:
-            with suppress(Exception), path.open("rb") as file, np.load(file) as kept:
+        if self.holds(task):
+            with suppress(Exception), self._path(task).open("rb") as file, np.load(file) as kept:
                 results = [name for name in kept if name.startswith(_RESULT)]
                 if json.loads(kept["task"].item())["results"] == len(results):
                     return {name.removeprefix(_RESULT): kept[name] for name in results}
@@ -89,9 +97,9 @@ class Store:
         with self._writing(), replacing(self._path(task), durable=False) as scratch:
             np.savez(scratch, task=json.dumps(about).encode(), **arrays)
 
-    def _update(self, facts: dict[str, Fact]) -> None:
-        if facts:
-            self._facts |= facts
+    def _update(self, facts: dict[str, Fact], mending: bool) -> None:
+        if facts or mending != self.mending:
+            self._facts, self.mending = self._facts | facts, mending
             self._write_settings(self._settings, self.seed, self._facts)
 
     def _path(self, task: Task) -> Path:
@@ -114,16 +122,18 @@ class Store:
                     raise
 
     def _write_settings(self, path: Path, seed: int, facts: Mapping[str, Fact]) -> None:
-        text = json.dumps({"format": FORMAT, "seed": seed, "facts": facts}, indent=1)
+        text = json.dumps(
+            {"format": FORMAT, "seed": seed, "mending": self.mending, "facts": facts}, indent=1
+        )
         with self._writing(), replacing(path) as scratch:
             scratch.write_text(text)
 
-    def _read_settings(self) -> tuple[int, dict[str, Fact]]:
+    def _read_settings(self) -> tuple[int, dict[str, Fact], bool]:
         try:
             settings = json.loads(self._settings.read_bytes())
             if settings["format"] <= FORMAT:
                 facts = {name: Fact(*fact) for name, fact in settings["facts"].items()}
-                return settings["seed"], facts
+                return settings["seed"], facts, settings["mending"]
         except (FileNotFoundError, ValueError, KeyError, TypeError):
             raise ValueError(
                 f"{self._settings} is damaged. If this call has the settings that made the store, "

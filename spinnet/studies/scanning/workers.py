@@ -17,6 +17,7 @@ from spinnet._caching import cached_property
 from spinnet._progress import Progress
 from spinnet._threads import POLL, Monitor, run_tasks, run_unseen, stop_if_asked
 from spinnet.studies.scanning.blas import one_blas_thread
+from spinnet.studies.scanning.facts import facts_of
 from spinnet.studies.scanning.grids import Function, Grid, Outcome, Task
 
 Receiver = Callable[[int, Outcome | Exception], object]
@@ -31,10 +32,13 @@ class Job:
 
     def __init__(self, function: Function, seed: int) -> None:
         self.function, self.seed, self.abandoned = function, seed, threading.Event()
+        self.objection: str | None = None
 
     @cached_property
     def packed(self) -> bytes:
-        return cloudpickle.dumps((self.function, self.seed, secrets.token_bytes(8)))
+        return cloudpickle.dumps(
+            (self.function, self.seed, _numbers(self.function), secrets.token_bytes(8))
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpack, (self.packed,)
@@ -42,8 +46,24 @@ class Job:
 
 @lru_cache(maxsize=1)
 def _unpack(packed: bytes) -> Job:
-    function, seed, _ = cloudpickle.loads(packed)  # the last makes each scan's job a new one
-    return Job(function, seed)
+    function, seed, meant, _ = cloudpickle.loads(packed)  # the last makes each scan's job a new one
+    job = Job(function, seed)
+    for name, here in _numbers(function).items():
+        if meant.get(name, here) != here:
+            job.objection = (
+                f"{name} is {meant[name]}, but {here} in a worker, which imports your modules "
+                "afresh; pass it as an argument, with functools.partial"
+            )
+    return job
+
+
+def _numbers(function: Function) -> dict[str, str]:
+    facts = facts_of({"function": function}).items()
+    return {
+        name: fact.text
+        for name, fact in facts
+        if fact.binding and fact.text[-1].isdigit() and "#" not in fact.text
+    }
 
 
 def on_threads(
@@ -99,6 +119,8 @@ def on_executor(
 
 def _run_batch(job: Job, tasks: list[Task]) -> Delivery:
     """In a worker: as many of the first tasks as fit into a moment."""
+    if job.objection:
+        raise ValueError(job.objection)
     outcomes: list[Outcome] = []
 
     def work() -> None:
