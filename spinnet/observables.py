@@ -14,11 +14,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from spinnet._checks import as_floats, check_count, check_numbers
+from spinnet._checks import check_count, check_numbers, require_room
 from spinnet._memory import require_memory
 from spinnet._printing import abridged
 from spinnet.graphs.arguments import check_counts
-from spinnet.statistics import estimate, jackknife, with_error
+from spinnet.statistics import estimate, jackknife_of_sums, with_error
 
 Run = Any  # of `sample` or `temper`
 _BLOCK_LENGTH = 20  # in units of τ
@@ -64,14 +64,13 @@ def measure(function: Callable[..., Any], *series: ArrayLike) -> Measurement:
         raise ValueError(
             f"the series must have records, and one shape, not {[a.shape for a in arrays]}"
         )
-    return _measure(function, arrays, arrays)
+    return _measure(function, arrays, _sums)
 
 
 def heat_capacity(run: Run) -> Measurement:
     """(⟨E²⟩ − ⟨E⟩²)/T², a total."""
-    energy = (
-        _recorded(run, "energy") - run.energy[-1:, ..., :1]
-    )  # the square of a large total would lose digits
+    # The square of a large total would lose digits.
+    energy = _recorded(run, "energy") - run.energy[-1:, ..., :1]
     return measure(_variance, energy, energy**2) / _temperature(run) ** 2
 
 
@@ -84,13 +83,15 @@ def susceptibility(run: Run, *, absolute: bool = False) -> Measurement:
 
 def binder(series: ArrayLike) -> Measurement:
     """(3 − ⟨x⁴⟩/⟨x²⟩²)/2 of `run.magnetization` or `run.q`: 1 if ordered, and 0 if Gaussian."""
-    x = as_floats(series, "series", copies=3)
-    return measure(binder_ratio, x**2, x**4)
+    x = check_numbers(series, "series")
+    require_room(x, 24, "series")
+    squares = np.square(x, dtype=np.float64)
+    return measure(binder_ratio, squares, squares**2)
 
 
 def spin_glass_susceptibility(run: Run) -> Measurement:
     """n⟨q²⟩, for a model without fields."""
-    return measure(np.positive, _recorded(run, "q") ** 2 * run.states.shape[-1])
+    return measure(np.positive, _recorded(run, "q") ** 2) * run.states.shape[-1]
 
 
 def link_overlap(run: Run) -> Measurement:
@@ -108,12 +109,16 @@ def overlap_distribution(run: Run, bins: int = 41) -> tuple[np.ndarray, Measurem
     levels = np.arange(n + 1)
     bin_of = ((levels + 0.5) * count / (n + 1)).astype(int)
     sizes = np.bincount(bin_of)
-    size = count * (q.size + 32 * (q.shape[-1] + _ENOUGH_BLOCKS))
+    size = 32 * (q.size + count * (q.shape[-1] + _ENOUGH_BLOCKS))
     require_memory(size, f"{count:,} bins of {q.size:,} overlaps", "use fewer bins")
-    found = bin_of[np.rint(n * (q + 1) / 2).astype(int), None] == np.arange(count)
-    return np.bincount(bin_of, 2 * levels / n - 1) / sizes, _measure(
-        np.positive, [found], [q, q**2]
-    ) / (2 * sizes / n)
+
+    def histograms(rows: list[np.ndarray], edges: np.ndarray) -> list[np.ndarray]:
+        found = bin_of.take((rows[0] * (n / 2) + (n + 1) / 2).astype(np.intp))
+        blocks = (block for row in found for block in np.split(row, edges[1:-1]))
+        return [np.array([np.bincount(block, minlength=count) for block in blocks])]
+
+    density = _measure(np.positive, [q, q**2], histograms) / (2 * sizes / n)
+    return np.bincount(bin_of, 2 * levels / n - 1) / sizes, density
 
 
 def lattice_waves(shape: Sequence[int]) -> np.ndarray:
@@ -130,7 +135,8 @@ def correlation_length(run: Run, L: int) -> Measurement:
     L, waves = check_count(L, "L", 2), _recorded(run, "q_waves", "waves=lattice_waves(shape)")
     if L ** (waves.shape[-1] // 2) != run.states.shape[-1]:
         raise ValueError(f"{run.states.shape[-1]} spins and their waves are no lattice of side {L}")
-    value, error = measure(partial(length_ratio, L=L), run.q**2, 2 * (waves**2).mean(axis=-1))
+    power = np.einsum("...k,...k", waves, waves) * (2 / waves.shape[-1])
+    value, error = measure(partial(length_ratio, L=L), run.q**2, power)
     return Measurement(np.maximum(value, 0), error)
 
 
@@ -143,10 +149,8 @@ def autocorrelation(run: Run, waiting: int = 0) -> Measurement:
     if waiting >= len(history):
         raise ValueError(f"waiting counts records from 0, and there are only {len(history)}")
     overlaps = np.moveaxis(np.vecdot(history[waiting:], history[waiting]), -1, 0)
-    return (
-        Measurement(*jackknife(np.positive, [overlaps], np.arange(len(overlaps))))
-        / history.shape[-1]
-    )
+    found = jackknife_of_sums(np.positive, [overlaps], np.ones(len(overlaps)))
+    return Measurement(*found) / history.shape[-1]
 
 
 def binder_ratio(x2: Any, x4: Any) -> Any:
@@ -164,27 +168,31 @@ def length_ratio(q2: Any, qk2: Any, L: int) -> Any:
 
 
 def _measure(
-    function: Callable[..., Any], series: list[np.ndarray], guides: list[np.ndarray]
+    function: Callable[..., Any],
+    series: list[np.ndarray],
+    add_up: Callable[[list[np.ndarray], np.ndarray], list[np.ndarray]],
 ) -> Measurement:
-    """The slowest of the `guides` sets the length of the blocks."""
-    if guides[0].ndim == 3:
+    """The slowest of the series sets the length of the blocks, over which `add_up` sums."""
+    if series[0].ndim == 3:
         rungs = (
-            _measure(function, [x[:, k] for x in series], [x[:, k] for x in guides])
-            for k in range(guides[0].shape[1])
+            _measure(function, [x[:, k] for x in series], add_up) for k in range(series[0].shape[1])
         )
         return Measurement(*map(np.array, zip(*rungs, strict=True)))
-    records, replicas = len(guides[0]), guides[0][0].size
     tau = 0.5
-    for guide in guides:
-        tau = tau if np.isnan(tau) else np.maximum(tau, estimate(guide).tau)
-    cuts = (
-        1
-        if np.isnan(tau)
-        else min(int(records / (_BLOCK_LENGTH * tau)), -(-_ENOUGH_BLOCKS // replicas))
-    )
-    blocks = (np.arange(records) * cuts // records)[:, None] * replicas + np.arange(replicas)
-    flat = [x.reshape(records * replicas, *x.shape[guides[0].ndim :]) for x in series]
-    return Measurement(*jackknife(function, flat, blocks.ravel()))
+    for x in series:
+        tau = tau if np.isnan(tau) else np.maximum(tau, estimate(x).tau)
+    rows = [x.reshape(len(x), -1).T for x in series]
+    replicas, records = rows[0].shape
+    most = -(-_ENOUGH_BLOCKS // replicas)
+    cuts = 1 if np.isnan(tau) else min(int(records / (_BLOCK_LENGTH * tau)), most)
+    edges = -(-np.arange(cuts + 1) * records // cuts)
+    sizes = np.tile(np.diff(edges), replicas)
+    return Measurement(*jackknife_of_sums(function, add_up(rows, edges), sizes))
+
+
+def _sums(rows: list[np.ndarray], edges: np.ndarray) -> list[np.ndarray]:
+    """Of each series (replicas, records) between the edges, one replica after another."""
+    return [np.add.reduceat(x, edges[:-1], axis=1, dtype=np.float64).ravel() for x in rows]
 
 
 def _variance(mean: Any, mean_square: Any) -> Any:

@@ -1,5 +1,6 @@
 """Error bars: on the means of correlated series, on functions of means, and on counts."""
 
+import math
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -9,11 +10,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from spinnet._aside import aside
-from spinnet._checks import as_floats, check_finite
+from spinnet._checks import check_finite, check_numbers, require_room
+from spinnet.kernels.lags import LAGS, lagged_products
 
 # In units of τ: the shortest series, and the least data in all, from which τ can be trusted.
 _SHORTEST_SERIES = 20
 _LEAST_DATA = 100
+_MOST_LAGS, _LONGEST_MEMORY = 256, 32  # in records; beyond either, an FFT is quicker
 _Z_95 = 1.959964
 
 
@@ -56,7 +59,8 @@ def estimate(series: ArrayLike) -> Estimate:
     all replicas, so replicas that are stuck in different valleys show up as a series that is too
     short. That is one shorter than 20τ, or with under 100τ records in all; it brings a warning.
     """
-    values = as_floats(series, "series", copies=10)
+    values = check_numbers(series, "series")
+    require_room(values, 80, "series")
     if values.ndim not in (1, 2) or values.size == 0:
         raise ValueError(
             f"series must have shape (records,) or (records, replicas), not {values.shape}; "
@@ -64,9 +68,8 @@ def estimate(series: ArrayLike) -> Estimate:
         )
     values = check_finite(values, "series").reshape(len(values), -1)
     records, replicas = values.shape
-    mean = float(values.mean())
-    covariance = aside(lambda: _autocovariance(values - mean), 1e-7 * values.size, "estimate")
-    constant = values.min() == values.max()
+    mean, covariance = aside(lambda: _autocovariance(values.T), 1e-7 * values.size, "estimate")
+    constant = values[0, 0] == values[-1, -1] and values.min() == values.max()
     tau = 0.5 if constant else _integrated_time(covariance / covariance[0], values.size)
     memory = max(tau, 0.5)
     if records >= _SHORTEST_SERIES * memory and values.size >= _LEAST_DATA * memory:
@@ -81,18 +84,34 @@ def estimate(series: ArrayLike) -> Estimate:
         ShortSeriesWarning,
         stacklevel=2,
     )
-    scatter = values.mean(axis=0).std(ddof=1) / np.sqrt(replicas) if replicas > 1 else np.nan
+    means = values.mean(axis=0, dtype=np.float64)
+    scatter = means.std(ddof=1) / np.sqrt(replicas) if replicas > 1 else np.nan
     return Estimate(mean, float(scatter), np.nan, too_short=True)
 
 
-def _autocovariance(deviations: np.ndarray) -> np.ndarray:
+def _autocovariance(rows: np.ndarray) -> tuple[float, np.ndarray]:
+    """The mean of (replicas, records), and the covariance at all the lags that τ depends on."""
+    replicas, records = rows.shape
+    lags = min(records, _MOST_LAGS)
+    padded = np.empty((replicas, records + lags + LAGS))  # zeros keep the replicas apart
+    padded[:, :records], padded[:, records:] = rows, 0
+    mean = float(padded.sum() / rows.size)
+    padded -= mean
+    padded[:, records:] = 0
+    sums: list[float] = []
+    for lag in range(0, lags, LAGS):
+        sums += lagged_products(padded.ravel(), lag)
+        if min(sums[-4] + sums[-3], sums[-2] + sums[-1]) <= 0 or len(sums) >= records:
+            return mean, np.array(sums[:records]) / rows.size
+        if sums[-1] > sums[0] * math.exp(-len(sums) / _LONGEST_MEMORY):
+            break
+
     from scipy import fft
 
-    records = len(deviations)
     length = fft.next_fast_len(2 * records, real=True)
-    spectrum = fft.rfft(deviations.T, length)
+    spectrum = fft.rfft(padded[:, :records], length)
     power = (spectrum.real**2 + spectrum.imag**2).mean(axis=0)
-    return fft.irfft(power, length)[:records] / records
+    return mean, fft.irfft(power, length)[:records] / records
 
 
 def _integrated_time(rho: np.ndarray, size: int) -> float:
@@ -112,13 +131,21 @@ def jackknife(
     must broadcast over a first axis. With a single block the error is NaN.
     """
     sizes = np.bincount(blocks)
-    value, rests = function(*(values.mean(axis=0, dtype=np.float64) for values in series)), []
+    sums = [np.zeros((len(sizes), *values.shape[1:])) for values in series]
+    for total, values in zip(sums, series, strict=True):
+        np.add.at(total, blocks, values)
+    return jackknife_of_sums(function, sums, sizes)
+
+
+def jackknife_of_sums(
+    function: Callable[..., Any], sums: Sequence[np.ndarray], sizes: np.ndarray
+) -> tuple[Any, Any]:
+    """The same, from each series' sums (blocks, ...) over blocks of these sizes."""
+    count, totals = sizes.sum(), [x.sum(axis=0, dtype=np.float64) for x in sums]
+    value = function(*(total / count for total in totals))
     if len(sizes) < 2:
         return value, np.nan * value
-    for values in series:
-        sums = np.zeros((len(sizes), *values.shape[1:]))
-        np.add.at(sums, blocks, values)
-        rests.append(((sums.sum(axis=0) - sums).T / (len(blocks) - sizes)).T)
+    rests = (((total - x).T / (count - sizes)).T for total, x in zip(totals, sums, strict=True))
     return value, np.sqrt((len(sizes) - 1) * np.var(function(*rests), axis=0))
 
 
