@@ -53,10 +53,6 @@ class Enumeration:
         self.chunks = min(max(rows // _LEAST_CHUNK_ROWS, 1), _MOST_CHUNKS)
         self._chunk_rows = rows // self.chunks
 
-    def empty_tile(self) -> np.ndarray:
-        """Scratch for a chunk: fresh pages for every tile would cost as much as the arithmetic."""
-        return aligned_zeros((min(self._chunk_rows, _TILE_ROWS), len(self.low)), np.float64)
-
     def high(self, chunk: int) -> np.ndarray:
         """The high spins of each row of a chunk."""
         return _spins(chunk * self._chunk_rows, self._chunk_rows, self.model.n - self.low.shape[1])
@@ -71,7 +67,7 @@ class Enumeration:
 
 
 class PairwiseEnumeration(Enumeration):
-    """The states of an Ising model, from J and h. As the kernels' referee, it uses none of them."""
+    """The states of an Ising model, from J and h. As the samplers' referee, it shares no code."""
 
     seconds_per_state = 2e-9
 
@@ -95,7 +91,8 @@ class PairwiseEnumeration(Enumeration):
     def tiles(self, high: np.ndarray) -> Tiles:
         own = _energies(high, *self._high_terms)
         factors = np.column_stack([product(high, self._cross), np.ones(len(high)), own])
-        energies = self.empty_tile()
+        # Fresh pages for every tile would cost as much as the arithmetic.
+        energies = aligned_zeros((min(len(high), _TILE_ROWS), len(self.low)), np.float64)
         for rows in row_blocks(len(high), 1, _TILE_ROWS):
             yield rows, product(factors[rows], self._columns, energies)
 

@@ -89,7 +89,7 @@ def solve(model: Model, T: float, *, threads: int | None = None) -> Solution:
     beta = min(states.unit / T if T else math.inf, _UNDERFLOW / tolerance)
 
     def weigh(chunk: int) -> tuple[Sums, np.ndarray]:
-        return add_up(states, chunk, ground, beta, tolerance if gaps[chunk] <= tolerance else None)
+        return add_up(states, chunk, ground, beta, tolerance)
 
     chunks_with_weight = [c for c in chunks if gaps[c] <= tolerance or beta * gaps[c] < _UNDERFLOW]
     parts = _map(weigh, chunks_with_weight, states, threads, "summing states")

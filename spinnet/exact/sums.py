@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spinnet.exact.enumeration import Enumeration, product
+from spinnet.kernels.weighing import weigh
 
 
 class Lowest(NamedTuple):
@@ -36,37 +37,21 @@ def find_lowest(states: Enumeration, chunk: int) -> Lowest:
 
 
 def add_up(
-    states: Enumeration, chunk: int, ground: Lowest, beta: float, tolerance: float | None
+    states: Enumeration, chunk: int, ground: Lowest, beta: float, tolerance: float
 ) -> tuple[Sums, np.ndarray]:
     """The sums of a chunk, and Σ w y_i y_j (n, n), where y_i is 1 if spin i is flipped.
 
-    Gaps up to `tolerance` count as 0. It is None if the chunk is known to hold no such gap.
+    Gaps up to `tolerance` count as 0.
     """
     high, width = states.high(chunk), states.low.shape[1]
     low_flips = (states.low != ground.state[:width]).astype(np.float64)
     high_flips = (high != ground.state[width:]).astype(np.float64)
     columns = np.column_stack([low_flips, np.ones(len(low_flips))])
     by_row, by_column = np.empty((len(high), width + 1)), np.zeros(len(low_flips))
-    weights, parts = states.empty_tile(), []
-    for rows, gaps in states.tiles(high):
-        gaps -= ground.energy
-        degenerate = None if tolerance is None else gaps <= tolerance
-        if degenerate is not None:
-            gaps[degenerate] = 0
-        np.exp(np.multiply(gaps, -beta, out=weights), out=weights)
-        product(weights, columns, by_row[rows])
-        by_column += weights.sum(axis=0)
-        total = by_row[rows, -1].sum()
-        if total == 0:
-            continue
-        mean = np.vecdot(weights, gaps).sum() / total
-        gaps -= mean
-        spread = np.vecdot(weights, np.square(gaps, out=gaps)).sum()
-        if degenerate is None:
-            parts.append(Sums(0, total, mean, spread))
-        else:
-            weights[degenerate] = 0
-            parts.append(Sums(int(np.count_nonzero(degenerate)), weights.sum(), mean, spread))
+    parts, gaps = np.empty((len(high), len(Sums._fields))), np.empty(len(low_flips))
+    for rows, tile in states.tiles(high):
+        weigh(tile, ground.energy, beta, tolerance, by_column, parts[rows], gaps)
+        product(tile, columns, by_row[rows])
 
     cross = _sum_of_products(high_flips, by_row[:, :-1])
     low_pairs = _sum_of_products(low_flips, low_flips * by_column[:, None])
@@ -79,9 +64,7 @@ def _sum_of_products(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     return np.vecdot(left.T.copy()[:, None], right.T.copy())
 
 
-def merge(parts: list[Sums]) -> Sums:
-    if not parts:
-        return Sums(0, 0.0, 0.0, 0.0)
+def merge(parts: list[Sums] | np.ndarray) -> Sums:
     degeneracy, excited, gap, spread = np.array(parts).T
     weights = degeneracy + excited
     mean = weights @ gap / weights.sum() if weights.any() else 0.0

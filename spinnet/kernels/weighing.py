@@ -1,0 +1,71 @@
+"""Boltzmann weights of enumerated states, and their sums, while each row is in the cache."""
+
+import math
+
+import numpy as np
+
+from spinnet.kernels.compiler import inlined, kernel, reduction
+
+_UNDERFLOW = -746.0
+_LN2_HEAD = float(np.float32(math.log(2)))  # so short that its multiples are exact
+_LN2_TAIL = -1.904654299957768e-09  # ln 2 less its head
+_TAYLOR = tuple(1 / math.factorial(order) for order in range(13, -1, -1))
+_ROUNDER = 1.5 * 2.0**52  # adding it leaves the nearest whole number in the lowest bits
+
+
+@kernel
+def weigh(
+    energies: np.ndarray,
+    ground: float,
+    beta: float,
+    tolerance: float,
+    by_column: np.ndarray,
+    sums: np.ndarray,
+    gaps: np.ndarray,
+) -> None:
+    """Turn energies (rows, columns) into weights, and add those to `by_column`.
+
+    Gaps up to `tolerance` count as 0. `sums` (rows, 4) gets the `exact.sums.Sums` of each row, and
+    `gaps` (columns,) is scratch.
+    """
+    for r in range(len(energies)):
+        weights = energies[r]
+        for k in range(len(gaps)):
+            gap = weights[k] - ground
+            gaps[k] = gap if gap > tolerance else 0.0
+        for k in range(len(gaps)):
+            weights[k] = _exp(-beta * gaps[k])
+        _add_up(weights, gaps, by_column, sums[r])
+
+
+@reduction
+def _add_up(weights: np.ndarray, gaps: np.ndarray, by_column: np.ndarray, sums: np.ndarray) -> None:
+    degeneracy = excited = moment = spread = 0.0
+    for k in range(len(gaps)):
+        degeneracy += 1.0 if gaps[k] == 0 else 0.0
+        excited += 0.0 if gaps[k] == 0 else weights[k]
+        moment += weights[k] * gaps[k]
+        by_column[k] += weights[k]
+    mean = moment / (degeneracy + excited) if moment else 0.0
+    for k in range(len(gaps)):
+        spread += weights[k] * (gaps[k] - mean) ** 2
+    sums[0], sums[1], sums[2], sums[3] = degeneracy, excited, mean, spread
+
+
+@inlined
+def _exp(x: float) -> float:
+    """exp x to float64 precision, for x ≤ 0. Unlike libm's, it vectorises."""
+    shifted = x * (1 / math.log(2)) + _ROUNDER
+    power = shifted - _ROUNDER
+    rest = x - power * _LN2_HEAD - power * _LN2_TAIL
+    # 2⁶⁴ too large at first, since a subnormal number has no exponent to write.
+    scale = np.int64((np.float64(shifted).view(np.int64) + 1023 + 64) << 52).view(np.float64)
+    return _series(rest) * scale * 2.0**-64 if x > _UNDERFLOW else 0.0
+
+
+@reduction
+def _series(x: float) -> float:
+    even = odd = 0.0
+    for k in range(0, len(_TAYLOR), 2):
+        odd, even = odd * (x * x) + _TAYLOR[k], even * (x * x) + _TAYLOR[k + 1]
+    return even + x * odd
