@@ -1,17 +1,11 @@
-"""Sums over 0/1 states of products of their units.
-
-States are rows (states, words) of bits. The work on a row goes with its active units, of which a
-recording has few. Matrices are lower triangles (n, row_length(n)); what lies above is scratch.
-"""
+"""Pack and thin 0/1 states, which are rows (states, words) of bits, and sum over sets of units."""
 
 import numpy as np
 
-from spinnet.kernels.bits import pack, popcount
+from spinnet.kernels.bits import pack
 from spinnet.kernels.compiler import inlined, kernel
 from spinnet.kernels.store import copy
-from spinnet.kernels.vectors import add_row
 
-_ONE = np.uint64(1)
 _CACHED_BITS = 12
 
 
@@ -19,50 +13,6 @@ _CACHED_BITS = 12
 def pack_rows(spins: np.ndarray, rows: np.ndarray) -> None:
     for r in range(len(rows)):
         pack(spins[r], rows[r])
-
-
-@kernel
-def add_products(
-    out: np.ndarray, rows: np.ndarray, weights: np.ndarray, units: np.ndarray, x: np.ndarray
-) -> None:
-    """out[i, j] += Σ_r weights[r] x_ri x_rj. `units` (n,) is scratch, and `x` a row of zeros."""
-    for r in range(len(rows)):
-        active = units[: _list_active(rows[r], units)]
-        for i in active:
-            x[i] = 1
-        for i in active:
-            add_row(out[i, : (i | 31) + 1], x, weights[r])
-        for i in active:
-            x[i] = 0
-
-
-@kernel
-def quadratic_forms(
-    matrix: np.ndarray, rows: np.ndarray, out: np.ndarray, units: np.ndarray, sums: np.ndarray
-) -> None:
-    """out[r] = Σ_ij matrix[i, j] x_ri x_rj, with zeros above the diagonal. The rest is scratch."""
-    for r in range(len(rows)):
-        active = units[: _list_active(rows[r], units)]
-        for j in range(len(sums)):
-            sums[j] = 0
-        for i in active:
-            add_row(sums[: (i | 31) + 1], matrix[i], 1)
-        total = 0.0
-        for j in active:
-            total += sums[j]
-        out[r] = total
-
-
-@inlined
-def _list_active(words: np.ndarray, units: np.ndarray) -> int:
-    count = 0
-    for w in range(len(words)):
-        word = words[w]
-        while word:
-            units[count] = 64 * w + popcount(~word & (word - _ONE))
-            word &= word - _ONE
-            count += 1
-    return count
 
 
 @kernel

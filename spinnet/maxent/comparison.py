@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from spinnet._checks import check_count
 from spinnet._printing import abridged
 from spinnet._seeds import Seed, generator
+from spinnet.kernels.moments import sum_over_sets
 from spinnet.maxent.chains import GROUPS, quickest_update
 from spinnet.maxent.data import check_data
 from spinnet.maxent.equilibrium import average
@@ -97,18 +98,27 @@ class _Statistics:
         self.features = Features(n)
         self.units = np.unique(np.linspace(0, n - 1, _TRIPLET_UNITS).round().astype(np.intp))
         places = list(combinations(range(len(self.units)), 3))
-        self.places = np.array(places, np.intp).reshape(-1, 3)
-        self.triplets = self.units[self.places]
+        chosen = np.array(places, np.intp).reshape(-1, 3)
+        self.triplets, self.sets = self.units[chosen], (1 << chosen).sum(axis=1)
 
     def measure(self, states: States) -> np.ndarray:
-        few, cubes = states.of_units(self.units), []
-        for place in range(len(self.units)):
-            active = np.flatnonzero(few.rows[:, 0] & np.uint64(1 << place))
-            part = States(few.n, few.rows[active], few.weights[active])
-            cubes.append(part.products(part.weights))
-        i, j, k = self.places.T
         activity = np.bincount(states.activity, states.weights, states.n + 1)
-        return np.r_[self.features.means(states), np.array(cubes)[i, k, j], activity]
+        return np.r_[self.features.means(states), self._cubes(states), activity]
+
+    def _cubes(self, states: States) -> np.ndarray:
+        """⟨x_i x_j x_k⟩. A triplet lies within three groups of four units, whose states are few."""
+        few = states if len(self.units) == states.n else states.of_units(self.units)
+        words = np.r_[few.rows[:, 0].view(np.int64), self.sets]
+        shifts = range(0, max(len(self.units), 12), 4)
+        groups = [(words >> shift & 15).astype(np.uint16) for shift in shifts]
+        cubes = np.empty(len(self.sets))
+        for a, b, c in combinations(groups, 3):
+            seen, wanted = np.split(a + 16 * b + 256 * c, [len(few)])
+            table = np.bincount(seen, few.weights, 16**3)
+            sum_over_sets(table, True)
+            inside = np.bitwise_count(wanted) == 3
+            cubes[inside] = table[wanted[inside]]
+        return cubes
 
     def connected(self, raw: np.ndarray) -> tuple[np.ndarray, ...]:
         means, cubes, activity = np.split(raw, np.cumsum([self.features.size, len(self.triplets)]))

@@ -80,8 +80,12 @@ class Data:
             return features.means(self.rows("a K-pairwise fit"))
         return features.join(self.together, self.rates)
 
+    def constant(self) -> tuple[np.ndarray, np.ndarray]:
+        """Whether each unit is silent, and whether it is always on."""
+        return self.rates < _ROUNDING, self.rates > 1 - _ROUNDING
+
     def oddities(self) -> Oddities:
-        silent, always_on = self.rates < _ROUNDING, self.rates > 1 - _ROUNDING
+        silent, always_on = self.constant()
         varying = ~(silent | always_on)
         pairs = np.triu(np.outer(varying, varying), 1)
         differing = np.add.outer(self.rates, self.rates) - 2 * self.together
@@ -117,13 +121,13 @@ def check_data(
     size = rows * (_BYTES_PER_ROW + 40 * words_for(units))
     require_memory(size, f"data of shape {array.shape}", "pass distinct rows, with weights=")
     counts = np.ones(rows) if weights is None else _check_weights(weights, rows)
-    if samples is None and (counts != counts.round()).any():
+    if samples is None and weights is not None and (counts != counts.round()).any():
         raise ValueError(
             "weights that are not whole counts do not say how much data there is; "
             "pass samples=, or samples=np.inf if they are exact probabilities"
         )
-    bits = as_bits(array, "data").T[counts > 0]
-    merged = States(units, bits, counts[counts > 0]).merged()
+    bits, kept = as_bits(array, "data").T, slice(None) if weights is None else counts > 0
+    merged = States(units, bits[kept], counts[kept]).merged()
     states = States(units, merged.rows, merged.weights / counts.sum())
     if weights is None:
         lower = np.tril(EqualStates(units, bits).co_firing())

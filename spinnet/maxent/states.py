@@ -1,6 +1,6 @@
 """A weighted set of 0/1 states, at one bit a unit, and the sums that fitting takes over it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,14 +8,13 @@ from numpy.typing import DTypeLike
 
 from spinnet._aside import aside
 from spinnet._caching import cached_property
-from spinnet._memory import aligned_zeros, row_blocks
-from spinnet._spins import as_bits, from_bits, words_for
+from spinnet._memory import row_blocks
+from spinnet._spins import from_bits, words_for
 from spinnet._threads import stop_if_asked
 from spinnet.kernels.bits import all_dot_products, transpose
-from spinnet.kernels.moments import add_products, pack_rows, quadratic_forms, thin
-from spinnet.kernels.vectors import row_length
+from spinnet.kernels.moments import pack_rows, thin
+from spinnet.kernels.pairs import add_quadratic_forms, sum_products
 
-_WORK_PER_CALL = 1 << 30  # Ctrl-C acts between calls
 _CACHED_BITS = 1 << 22
 
 
@@ -40,10 +39,11 @@ class States:
         return sum(map(np.bitwise_count, self.rows.T), np.zeros(len(self), np.intp))
 
     def merged(self) -> "States":
-        """Each state once. They are in order of activity, which keeps the kernels' loops even."""
-        keys = [*self.rows.T, self.activity.astype(np.uint16)]
+        """Each state once, in order of activity, so that thinning takes its share of each level."""
+        parts = np.ascontiguousarray(self.rows).view(np.uint16)  # NumPy sorts these by radix
+        keys = [*parts.T[: -(-self.n // 16)], self.activity.astype(np.uint16)]
         order = aside(lambda: np.lexsort(keys), 2e-7 * self.rows.size, "sorting states")
-        rows = self.rows[order]
+        rows = self.rows.take(order, axis=0)
         firsts = np.flatnonzero(np.r_[True, (rows[1:] != rows[:-1]).any(axis=1)])
         return States(self.n, rows[firsts], np.add.reduceat(self.weights[order], firsts))
 
@@ -67,8 +67,8 @@ class States:
             yield block, from_bits(self.rows[block], self.n, dtype)
 
     def of_units(self, units: np.ndarray) -> "States":
-        parts = [as_bits(spins[:, units], "states").T for _, spins in self.blocks(np.int8)]
-        return States(len(units), np.ascontiguousarray(np.concatenate(parts)), self.weights)
+        parts = [EqualStates.from_spins(s.take(units, 1)).rows for _, s in self.blocks(np.int8)]
+        return States(len(units), np.concatenate(parts), self.weights)
 
     def co_firing(self) -> np.ndarray:
         """⟨x_i x_j⟩ for j ≤ i."""
@@ -76,25 +76,36 @@ class States:
 
     def products(self, weights: np.ndarray) -> np.ndarray:
         """Σ_r weights[r] x_ri x_rj for j ≤ i, in the dtype of the weights."""
-        out = aligned_zeros((self.n, row_length(self.n)), weights.dtype)
-        for block, scratch in self._calls(weights.dtype):
-            add_products(out, self.rows[block], weights[block], *scratch)
-        return out[:, : self.n]
+        out = self._matrix(weights.dtype)
+        self._by_nibbles(sum_products, out, weights)
+        return out[: self.n, : self.n]
 
     def quadratic_forms(self, lower: np.ndarray) -> np.ndarray:
         """Σ_ij lower[i, j] x_i x_j for each state, in float32."""
-        matrix = aligned_zeros((self.n, row_length(self.n)), np.float32)
-        matrix[:, : self.n] = lower
-        out = np.empty(len(self), np.float32)
-        for block, scratch in self._calls(np.float32):
-            quadratic_forms(matrix, self.rows[block], out[block], *scratch)
+        matrix, out = self._matrix(np.float32), np.zeros(len(self), np.float32)
+        matrix[: self.n, : self.n] = lower
+        self._by_nibbles(add_quadratic_forms, matrix, out)
         return out
 
-    def _calls(self, dtype: DTypeLike) -> Iterator[tuple[slice, tuple[np.ndarray, np.ndarray]]]:
-        scratch = np.empty(self.n, np.uint32), aligned_zeros((row_length(self.n),), dtype)
-        for block in row_blocks(len(self), self.n**2, _WORK_PER_CALL):
+    def _matrix(self, dtype: DTypeLike) -> np.ndarray:
+        return np.zeros(2 * [8 * len(self._bytes[1])], dtype)
+
+    @cached_property
+    def _bytes(self) -> tuple[np.ndarray, np.ndarray]:
+        """By rows, and by columns."""
+        rows = np.ascontiguousarray(self.rows).view(np.uint8)
+        return rows, rows.T[: -(-self.n // 8)].copy()
+
+    def _by_nibbles(
+        self, kernel: Callable[..., None], matrix: np.ndarray, each: np.ndarray
+    ) -> None:
+        rows, columns = self._bytes
+        # A little longer, so that the sixteen do not compete for the same sets of the cache.
+        tables = np.empty((16, 256 * len(columns) + 16), matrix.dtype)
+        chosen = np.empty(len(self), np.uint32)
+        for nibble in range(-(-self.n // 4)):
             stop_if_asked()
-            yield block, scratch
+            kernel(matrix, rows, columns[nibble // 2], each, nibble, tables, chosen)
 
 
 class EqualStates(States):

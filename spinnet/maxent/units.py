@@ -19,17 +19,19 @@ def pairwise_part(model: Fitted) -> Ising:
 
 
 def units_to_fit(data: Data, *, without_copies: bool) -> np.ndarray:
-    odd = data.oddities()
-    left_out = [odd.silent, odd.always_on]
+    left_out = np.logical_or(*data.constant())
     if without_copies:
-        left_out += odd.identical[:, 1], odd.opposite[:, 1]
-    units = np.setdiff1d(np.arange(data.n), np.concatenate(left_out))
+        odd = data.oddities()
+        left_out[odd.identical[:, 1]] = left_out[odd.opposite[:, 1]] = True
+    units = np.flatnonzero(~left_out)
     if not len(units):
         raise ValueError("every row of the data is the same, so there is nothing to fit")
     return units
 
 
 def with_all_units(model: Fitted, units: np.ndarray, data: Data) -> Fitted:
+    if len(units) == data.n:
+        return model
     odd, strength = data.oddities(), np.log(data.samples / _STRAYS) / 2
     J, h = np.zeros((data.n, data.n)), np.zeros(data.n)
     J[np.ix_(units, units)], h[units] = pairwise_part(model).J, pairwise_part(model).h
