@@ -12,15 +12,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from spinnet._checks import check_amount, check_count, check_temperature
-from spinnet._memory import require_memory
+from spinnet._memory import require_memory, row_blocks
 from spinnet._seeds import Seed, generator, resolve_seed
 from spinnet._threads import Monitor, run_tasks
 from spinnet.dynamics.arguments import check_replicas
-from spinnet.dynamics.sampling import Run, sample
+from spinnet.dynamics.clamping import free_sites
+from spinnet.dynamics.fleets import single_spin_fleet
+from spinnet.dynamics.fleets.fleet import Job
+from spinnet.dynamics.running import Course, Probes, new_chains, run
 from spinnet.models.model import Model, check_model
 
 _GROUP = 64  # chains that run together
+_STRETCH = 256  # sweeps whose energies are held at once
 _PILOT_STRIDE = 0.5  # Δβ times the spread of the energy
+_MEMORY = 1.5  # 2τ of the energy in a model that mixes well, with a margin
 _LEAST_SWEEPS, _MOST_SWEEPS = 200, 100_000
 _LEAST_EFFECTIVE, _AMPLE_EFFECTIVE = 0.25, 64  # a share of the chains, or so many
 
@@ -67,15 +72,18 @@ def log_partition(
     if T == 0:
         raise ValueError("ln Z is infinite at T = 0; for the lowest energy use ground_state")
     replicas, rng = check_count(replicas, "replicas", 8), generator(seed, "log_partition")
-    check_replicas(replicas, 3, model.n)  # each is kept as a run, and copied to go on
-    path = _pilot(model, 1 / T, rng, threads)
+    check_replicas(replicas, 3, model.n)
+    path = _pilot(model, T, rng, threads)
 
     def cool(sweeps: int) -> np.ndarray:
         require_memory(32 * sweeps, f"a schedule of {sweeps:,} sweeps", "use fewer")
         betas = np.interp(np.linspace(0, len(path) - 1, sweeps + 1), np.arange(len(path)), path)
-        return _anneal(model, betas, replicas, rng, threads)
+        return _anneal(model, T, betas, replicas, rng, threads)
 
-    guess = min(max(_LEAST_SWEEPS, len(path) ** 2), _MOST_SWEEPS)
+    # With independent states, ln w would have the variance length² / sweeps.
+    length = _PILOT_STRIDE * (len(path) - 1)
+    needed = _MEMORY * length**2 / max(replicas * error * error, 1e-9)
+    guess = int(np.clip(needed, _LEAST_SWEEPS, _MOST_SWEEPS))
     return cool_until(cool, error, sweeps, guess, T, seed)
 
 
@@ -112,45 +120,59 @@ def cool_until(
     return Partition(log_z, found, converged, log_weights, T, sweeps, seed)
 
 
-def _pilot(model: Model, last: float, rng: np.random.Generator, threads: int | None) -> np.ndarray:
-    """Values of β from 0 to `last`, between which the energy's distribution shifts alike."""
-    path, run = [0.0], _start(model, _GROUP, rng)
-    while path[-1] < last or len(path) == 1:
-        spread = run.energy.std()
+class _Group:
+    """Chains that start at random, and are on their way to T."""
+
+    def __init__(self, model: Model, T: float, size: int, rng: np.random.Generator) -> None:
+        self.job = Job("glauber", "fixed", model.n, free_sites(None, model.n), np.r_[T], size, 1)
+        self.fleet = single_spin_fleet(model, self.job, 1)
+        self.chains = new_chains(np.empty((size, model.n), np.int8))
+        self.key, self.position = int(rng.integers(1 << 63)), 0
+
+    def sweep(self, betas: np.ndarray, threads: int | None) -> np.ndarray:
+        """Once at each β, for the energies (size, sweeps)."""
+        with np.errstate(divide="ignore", over="ignore"):
+            T = 1 / betas
+        course = Course(self.key, self.position, not self.position, 0, len(T))
+        if T[0] != T[-1]:
+            course, T = course._replace(cooling=T), np.ones(1)
+        self.position += len(betas) * self.job.n
+        job = self.job._replace(temperatures=T[:1])
+        return run(self.fleet, job, course, self.chains, Probes(), threads, "ln Z").energy
+
+
+def _pilot(model: Model, T: float, rng: np.random.Generator, threads: int | None) -> np.ndarray:
+    """Values of β from 0 to 1/T, between which the energy's distribution shifts alike."""
+    path, group = [0.0], _Group(model, T, _GROUP, rng)
+    while path[-1] < 1 / T or len(path) == 1:
+        spread = group.sweep(np.full(2, path[-1]), threads)[:, -1].std()
         stride = _PILOT_STRIDE / spread if spread else math.inf
         # Chains that have frozen say nothing of what lies ahead, so β at most doubles.
-        path.append(min(path[-1] + min(stride, path[-1] or math.inf), last))
-        run = _advance(model, path[-1], 2, run, threads)
+        path.append(min(path[-1] + min(stride, path[-1] or math.inf), 1 / T))
     return np.array(path)
 
 
 def _anneal(
     model: Model,
+    T: float,
     betas: np.ndarray,
     replicas: int,
     rng: np.random.Generator,
     threads: int | None,
 ) -> np.ndarray:
     log_weights = np.full(replicas, model.n * math.log(2))
-    groups = np.array_split(log_weights, -(-replicas // _GROUP))
-    starts = [_start(model, len(group), rng) for group in groups]
+    shares = np.array_split(log_weights, -(-replicas // _GROUP))
+    groups, steps = [_Group(model, T, len(share), rng) for share in shares], np.diff(betas)
+    # While it cools, the kernel for whole couplings rounds off rare flips, which would bias ln Z.
+    rough = model.engine.whole and model.engine.couplings is not None
+    stretches = row_blocks(len(steps), 1, 1 if rough else _STRETCH)
 
     def task(items: slice, monitor: Monitor) -> None:
-        for group, run in zip(groups[items], starts[items], strict=True):
-            for beta, change in zip(betas[1:], np.diff(betas), strict=True):
-                group -= change * run.energy[-1]
-                run = _advance(model, beta, 1, run, 1)
-                monitor.done[0] += 1
+        for share, group in zip(shares[items], groups[items], strict=True):
+            for part in stretches:
+                share -= np.vecdot(group.sweep(betas[part], 1), steps[part])
+                monitor.done[0] += part.stop - part.start
 
     seconds = replicas * len(betas) * model.engine.sweep_seconds
-    run_tasks(task, len(groups), threads, label="ln Z", seconds=seconds, units=len(betas) - 1)
+    run_tasks(task, len(groups), threads, label="ln Z", seconds=seconds, units=len(steps))
     return log_weights
-
-
-def _start(model: Model, replicas: int, rng: np.random.Generator) -> Run:
-    return sample(model, math.inf, 1, replicas=replicas, order="fixed", seed=rng, threads=1)
-
-
-def _advance(model: Model, beta: float, sweeps: int, run: Run, threads: int | None) -> Run:
-    T = 1 / beta if beta else math.inf
-    return sample(model, T, sweeps, start=run, every=sweeps, order="fixed", threads=threads)
