@@ -61,9 +61,11 @@ def novelty(
 
 def most_novel(result: xr.Dataset, count: int = 10) -> xr.Dataset:
     """The dates of `novelty`'s result with the highest scores, the highest first."""
-    scores = result["score"].values
-    order = np.argsort(-scores, kind="stable")[: check_count(count, "the number of dates", 1)]
-    return result.isel(date=order[scores[order] > 0])
+    count, scores = check_count(count, "the number of dates", 1), result.variables["score"].values
+    dates = np.flatnonzero(scores > 0)
+    if len(dates) > count:
+        dates = np.flatnonzero(scores >= np.partition(scores[dates], -count)[-count])
+    return result.isel(date=dates[np.argsort(-scores[dates], kind="stable")[:count]])
 
 
 def _chosen(table: pd.DataFrame, columns: Sequence[str] | None) -> pd.DataFrame:

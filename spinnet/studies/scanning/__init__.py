@@ -65,6 +65,10 @@ def scan(
 
 def mean_and_error(values: xr.DataArray) -> tuple[xr.DataArray, xr.DataArray]:
     """The mean over "sample" and its standard error, which is NaN for a single sample."""
-    mean, samples = values.mean("sample", skipna=False), values.sizes["sample"]
-    variance = ((values - mean) ** 2).mean("sample", skipna=False)
-    return mean, (variance / (samples - 1 or np.nan)) ** 0.5
+    samples = values.sizes["sample"]
+
+    def error(x: np.ndarray, axis: int) -> np.ndarray:
+        deviations = np.moveaxis(x - x.mean(axis, keepdims=True), axis, -1)
+        return np.sqrt(np.vecdot(deviations, deviations) / (samples * (samples - 1) or np.nan))
+
+    return values.reduce(np.mean, "sample"), values.reduce(error, "sample")
