@@ -17,6 +17,7 @@ from spinnet.kernels.lags import LAGS, lagged_products
 _SHORTEST_SERIES = 20
 _LEAST_DATA = 100
 _MOST_LAGS, _LONGEST_MEMORY = 256, 32  # in records; beyond either, an FFT is quicker
+_FADED = 0.05  # a correlation too near the noise to show its rate of decay
 _Z_95 = 1.959964
 
 
@@ -103,7 +104,7 @@ def _autocovariance(rows: np.ndarray) -> tuple[float, np.ndarray]:
         sums += lagged_products(padded.ravel(), lag)
         if min(sums[-4] + sums[-3], sums[-2] + sums[-1]) <= 0 or len(sums) >= records:
             return mean, np.array(sums[:records]) / rows.size
-        if sums[-1] > sums[0] * math.exp(-len(sums) / _LONGEST_MEMORY):
+        if sums[-1] > sums[0] * max(math.exp(-len(sums) / _LONGEST_MEMORY), _FADED):
             break
 
     from scipy import fft

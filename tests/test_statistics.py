@@ -47,3 +47,17 @@ def test_a_constant_has_no_error():
 def test_bad_series_are_refused(series):
     with pytest.raises(ValueError, match="series"):
         sn.estimate(series)
+
+
+@pytest.mark.parametrize(
+    ("rho", "records", "replicas"),
+    [(-0.6, 23, 50), (0.3, 101, 7), (0.9, 2003, 3), (0.99, 9001, 2)],  # the last needs the FFT
+)
+def test_tau_is_geyers_sum_over_the_plain_autocovariance(rho, records, replicas):
+    x = 5 + autoregressive(rho, records, replicas)
+    covariance = sum(np.correlate(d, d, "full")[records - 1 :] for d in (x - x.mean()).T)
+    tau, least = -0.5, np.inf
+    for pair in (covariance[:-1:2] + covariance[1::2]) / covariance[0]:
+        least = max(min(least, pair), 0)
+        tau += least
+    assert sn.estimate(x).tau == pytest.approx(max(tau, 0.5 / np.log10(x.size)), rel=1e-9)
