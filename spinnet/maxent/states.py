@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from spinnet._aside import aside
-from spinnet._caching import cached_property
+from spinnet._caching import cached_property, without_caches
 from spinnet._memory import row_blocks
 from spinnet._spins import from_bits, words_for
 from spinnet._threads import stop_if_asked
@@ -23,6 +23,8 @@ class States:
     n: int
     rows: np.ndarray  # (states, words) of uint64
     weights: np.ndarray  # (states,), which sum to 1
+
+    __getstate__ = without_caches
 
     @staticmethod
     def pooled(parts: list["States"]) -> "States":
