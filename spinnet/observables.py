@@ -154,7 +154,7 @@ def autocorrelation(run: Run, waiting: int = 0) -> Measurement:
 
 
 def binder_ratio(x2: Any, x4: Any) -> Any:
-    """From the means of x² and x⁴."""
+    """(3 − ⟨x⁴⟩/⟨x²⟩²)/2, from those means, which broadcast. It is NaN where ⟨x²⟩ = 0."""
     return (3 - x4 / np.where(x2 > 0, x2, np.nan) ** 2) / 2
 
 

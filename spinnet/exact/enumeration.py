@@ -1,8 +1,8 @@
 """The energy of every state, a tile at a time.
 
-A state is a row of "high" spins joined to a column of "low" spins, so that sums over states are
-matrix products. Rows are grouped in tiles, which fit the cache, and tiles in chunks, which threads
-share out. Both depend on the model alone, so the order of every sum does too.
+A state is a row of "high" spins joined to a column of "low" spins. Rows are grouped in tiles, which
+fit the cache, and tiles in chunks, which threads share out. Both depend on the model alone, so the
+order of every sum does too.
 """
 
 import math
@@ -11,12 +11,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from spinnet._memory import aligned_zeros, row_blocks
+from spinnet.kernels.weighing import fill_energies
 from spinnet.models import Ising, Model
 from spinnet.models.validation import is_sparse
 
 _LOW_SPINS = 10
 _TILE_ROWS = 64
-_PRODUCT_ROWS = 16
+_PRODUCT_ROWS = 256
 _LEAST_CHUNK_ROWS = 256
 _MOST_CHUNKS = 256
 
@@ -27,13 +28,11 @@ def enumerate_states(model: Model) -> "Enumeration":
     return PairwiseEnumeration(model) if isinstance(model, Ising) else Enumeration(model)
 
 
-def product(tile: np.ndarray, table: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
+def _product(tile: np.ndarray, table: np.ndarray) -> np.ndarray:
     """tile @ table, in pieces so small that BLAS starts no threads to compete with ours."""
-    out = np.empty((len(tile), table.shape[1])) if out is None else out
     rows = min(len(tile), _PRODUCT_ROWS)
-    pieces = len(tile) // rows, rows
-    np.matmul(tile.reshape(*pieces, -1), table, out=out.reshape(*pieces, -1))
-    return out
+    pieces = tile.reshape(len(tile) // rows, rows, tile.shape[1])
+    return (pieces @ table).reshape(len(tile), table.shape[1])
 
 
 class Enumeration:
@@ -46,7 +45,7 @@ class Enumeration:
     def __init__(self, model: Model, *, mirrored: bool = False) -> None:
         self.model = model
         self.mirrored = mirrored  # E(−s) = E(s), so the last spin is held at +1
-        width = min(model.n // 2, _LOW_SPINS)
+        width = min(2 * model.n // 3, _LOW_SPINS)
         self.low = _spins(0, 2**width, width)
         self.states = 2 ** (model.n - mirrored)
         rows = self.states // len(self.low)
@@ -85,16 +84,15 @@ class PairwiseEnumeration(Enumeration):
         low, high = slice(self.low.shape[1]), slice(self.low.shape[1], None)
         self._high_terms = J[high, high], h[high]
         self._cross = J[high, low]
-        low_energies = _energies(self.low, J[low, low], h[low])
-        self._columns = np.vstack([-self.low.T, low_energies, np.ones(len(self.low))]).copy("C")
+        self._low_energies = _energies(self.low, J[low, low], h[low])
 
     def tiles(self, high: np.ndarray) -> Tiles:
-        own = _energies(high, *self._high_terms)
-        factors = np.column_stack([product(high, self._cross), np.ones(len(high)), own])
+        own, fields = _energies(high, *self._high_terms), _product(high, self._cross)
         # Fresh pages for every tile would cost as much as the arithmetic.
         energies = aligned_zeros((min(len(high), _TILE_ROWS), len(self.low)), np.float64)
         for rows in row_blocks(len(high), 1, _TILE_ROWS):
-            yield rows, product(factors[rows], self._columns, energies)
+            fill_energies(own[rows], fields[rows], self._low_energies, energies)
+            yield rows, energies
 
 
 def _spins(first: int, count: int, width: int) -> np.ndarray:
@@ -103,4 +101,4 @@ def _spins(first: int, count: int, width: int) -> np.ndarray:
 
 
 def _energies(spins: np.ndarray, J: np.ndarray, h: np.ndarray) -> np.ndarray:
-    return -np.vecdot(spins, product(spins, J / 2) + h)
+    return -np.vecdot(spins, _product(spins, J / 2) + h)

@@ -2,7 +2,7 @@
 
 import math
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
@@ -73,18 +73,26 @@ def solve(model: Model, T: float, *, threads: int | None = None) -> Solution:
     of the dtype of J and h, and at least n times that of float64.
     """
     check_model(model)
-    T = check_temperature(T)
+    return solve_at_each(model, [check_temperature(T)], threads)[0]
+
+
+def solve_at_each(model: Model, ladder: Iterable[float], threads: int | None) -> list[Solution]:
+    """The temperatures share one search for the ground states."""
     if model.n > MOST_SPINS:
         raise ValueError(
             f"a model of {model.n:,} spins has too many states to sum; the limit is {MOST_SPINS} "
             "spins, so estimate its averages with spinnet.sample"
         )
     states = enumerate_states(model)
-    chunks = range(states.chunks)
     lowest = _lowest_of_each_chunk(states, threads)
+    return [_solve(states, lowest, T, threads) for T in ladder]
+
+
+def _solve(states: Enumeration, lowest: list[Lowest], T: float, threads: int | None) -> Solution:
+    chunks, n = range(states.chunks), states.model.n
     ground = min(lowest, key=lambda state: state.energy)
     gaps = [state.energy - ground.energy for state in lowest]
-    tolerance = states.rounding + model.n * sys.float_info.epsilon * max(abs(ground.energy), 1)
+    tolerance = states.rounding + n * sys.float_info.epsilon * max(abs(ground.energy), 1)
     # At this β every excited state has already lost all its weight, so it serves for T = 0.
     beta = min(states.unit / T if T else math.inf, _UNDERFLOW / tolerance)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spinnet.exact.enumeration import Enumeration, product
+from spinnet.exact.enumeration import Enumeration
 from spinnet.kernels.weighing import weigh
 
 
@@ -46,17 +46,16 @@ def add_up(
     high, width = states.high(chunk), states.low.shape[1]
     low_flips = (states.low != ground.state[:width]).astype(np.float64)
     high_flips = (high != ground.state[width:]).astype(np.float64)
-    columns = np.column_stack([low_flips, np.ones(len(low_flips))])
-    by_row, by_column = np.empty((len(high), width + 1)), np.zeros(len(low_flips))
-    parts, gaps = np.empty((len(high), len(Sums._fields))), np.empty(len(low_flips))
+    by_row, by_column = np.empty((len(high), width)), np.zeros(len(low_flips))
+    parts, scratch = np.empty((len(high), len(Sums._fields))), np.empty(len(low_flips))
     for rows, tile in states.tiles(high):
-        weigh(tile, ground.energy, beta, tolerance, by_column, parts[rows], gaps)
-        product(tile, columns, by_row[rows])
+        weigh(tile, *ground, beta, tolerance, by_column, by_row[rows], parts[rows], scratch)
 
-    cross = _sum_of_products(high_flips, by_row[:, :-1])
-    low_pairs = _sum_of_products(low_flips, low_flips * by_column[:, None])
-    high_pairs = _sum_of_products(high_flips, high_flips * by_row[:, -1:])
-    return merge(parts), np.block([[low_pairs, cross.T], [cross, high_pairs]])
+    flips, row_weights = np.empty(2 * ground.state.shape), parts[:, :1] + parts[:, 1:2]
+    flips[:width, :width] = _sum_of_products(low_flips, low_flips * by_column[:, None])
+    flips[width:] = _sum_of_products(high_flips, np.hstack([by_row, high_flips * row_weights]))
+    flips[:width, width:] = flips[width:, :width].T
+    return merge(parts), flips
 
 
 def _sum_of_products(left: np.ndarray, right: np.ndarray) -> np.ndarray:

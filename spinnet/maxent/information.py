@@ -25,9 +25,10 @@ def log_likelihood(
     seed: Seed = None,
     threads: int | None = None,
 ) -> Measured:
-    """The mean of ln P over rows, in nats. To judge a fit, pass rows that it has not seen.
+    """The mean of ln P = −E − ln Z over the rows of `data` (samples, n), in nats.
 
-    The error combines that of ln Z with the scatter of the rows, taken to be independent.
+    To judge a fit, pass rows that it has not seen. The error combines that of ln Z with the scatter
+    of the rows, taken to be independent.
     """
     model = model_of(model)
     seen = check_data(data, weights, n=model.n)
@@ -53,6 +54,7 @@ def information_captured(
     S_data is the entropy of the rows' own frequencies, which is too low when states are missed. So
     this raises `UndersampledError` if over a tenth of the rows occur only once, or if that bias
     (Miller and Madow's) is over a tenth of the denominator. `.error` is that of S_model alone.
+    `data` is (samples, n). Schneidman, Berry, Segev and Bialek, Nature 440, 1007 (2006).
     """
     from scipy.special import entr
 

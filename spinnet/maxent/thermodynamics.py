@@ -10,6 +10,7 @@ from spinnet._printing import abridged
 from spinnet._seeds import Seed, generator
 from spinnet.dynamics import log_partition, sample
 from spinnet.exact import solve
+from spinnet.exact.solution import solve_at_each
 from spinnet.maxent.equilibrium import QUICK_TO_ENUMERATE
 from spinnet.maxent.result import Fit
 from spinnet.models import Ising, Model
@@ -49,7 +50,7 @@ def model_of(thing: Model | Fit) -> Model:
 
 
 def log_z(model: Model | Fit, *, seed: Seed = None, threads: int | None = None) -> Measured:
-    """ln Z at T = 1, by enumeration or else by annealed importance sampling."""
+    """ln Σ_s exp(−E), at T = 1, by enumeration or else by annealed importance sampling."""
     model = model_of(model)
     if _is_small(model):
         return Measured(solve(model, 1.0, threads=threads).log_z)
@@ -78,7 +79,7 @@ def heat_capacity(
     seed: Seed = None,
     threads: int | None = None,
 ) -> HeatCapacity:
-    """The heat capacity at each T, by default from 0.5 to 2. The fit itself is at T = 1.
+    """(⟨E²⟩ − ⟨E⟩²)/T² at each T (K,), by default from 0.5 to 2. The fit itself is at T = 1.
 
     A large model is cooled through the temperatures, with 32 chains of `sweeps` at each.
     """
@@ -87,13 +88,13 @@ def heat_capacity(
     if not ladder.all():
         raise ValueError("T must be above 0")
     value, error, states = np.zeros(len(ladder)), np.zeros(len(ladder)), None
+    if _is_small(model):
+        value[:] = [found.heat_capacity for found in solve_at_each(model, ladder.tolist(), threads)]
+        return HeatCapacity(ladder, value, error)
     for k in np.argsort(-ladder):
-        if _is_small(model):
-            value[k] = solve(model, ladder[k], threads=threads).heat_capacity
-        else:
-            energies, states = _energies(model, ladder[k], sweeps, states, rng, threads)
-            variance = _over_chains(((energies - energies.mean()) / ladder[k]) ** 2)
-            value[k], error[k] = variance, variance.error
+        energies, states = _energies(model, ladder[k], sweeps, states, rng, threads)
+        variance = _over_chains(((energies - energies.mean()) / ladder[k]) ** 2)
+        value[k], error[k] = variance, variance.error
     return HeatCapacity(ladder, value, error)
 
 

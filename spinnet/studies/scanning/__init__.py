@@ -64,7 +64,7 @@ def scan(
 
 
 def mean_and_error(values: xr.DataArray) -> tuple[xr.DataArray, xr.DataArray]:
-    """The mean over "sample" and its standard error, which is NaN for a single sample."""
+    """The mean over "sample" and its standard error √(Σ δx² / N(N − 1)), which is NaN for N = 1."""
     samples = values.sizes["sample"]
 
     def error(x: np.ndarray, axis: int) -> np.ndarray:
