@@ -3,6 +3,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+import xarray as xr
 
 import spinnet as sn
 from spinnet._seeds import generator
@@ -106,3 +107,9 @@ def test_the_command(X, tmp_path, monkeypatch, capsys):
         assert cause in capsys.readouterr().err
     only = sn.studies.novelty(sn.io.read_series("x.csv"), columns=["A"], levels=True)
     np.testing.assert_allclose(only["score"], NoveltyFilter().scores(levels[:, 0]))
+
+
+@pytest.mark.parametrize(("count", "dates"), [(1, [4]), (3, [4, 0, 3]), (9, [4, 0, 3, 5, 6])])
+def test_the_earliest_of_equally_novel_dates_comes_first_and_unscored_ones_never(count, dates):
+    result = xr.Dataset({"score": ("date", [2, 0, np.nan, 2, 3, 2, 1])}, {"date": range(7)})
+    assert sn.studies.most_novel(result, count)["date"].values.tolist() == dates
