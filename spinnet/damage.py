@@ -6,13 +6,15 @@ from typing import TypeVar, cast
 import numpy as np
 
 from spinnet._aside import aside
-from spinnet._checks import check_amount, check_fraction
+from spinnet._checks import check_amount, check_finite, check_fraction
 from spinnet._memory import require_memory
 from spinnet._seeds import Seed, generator
+from spinnet.kernels.subsets import mark_at_random
+from spinnet.kernels.symmetry import symmetrize
 from spinnet.models import Hopfield, Ising
-from spinnet.models.ising import check_pairwise
-from spinnet.models.learning import Given
-from spinnet.models.validation import is_sparse
+from spinnet.models.ising import check_pairwise, with_couplings
+from spinnet.models.learning.rule import Trusted
+from spinnet.models.validation import check_couplings, is_sparse
 
 Network = TypeVar("Network", bound=Ising)
 
@@ -22,7 +24,7 @@ def cut(net: Network, fraction: float, *, seed: Seed = None) -> Network:
     fraction, rng = check_fraction(fraction, "fraction"), generator(seed, "cut")
 
     def injure(J: np.ndarray) -> np.ndarray:
-        return J * ~_chosen(len(J), fraction, rng)
+        return np.multiply(J, ~_chosen(len(J), fraction, rng), out=J)
 
     return _injured(net, injure, f"cut by {fraction:g}")
 
@@ -32,7 +34,9 @@ def blur(net: Network, strength: float, *, seed: Seed = None) -> Network:
     strength, rng = check_amount(strength, "strength"), generator(seed, "blur")
 
     def injure(J: np.ndarray) -> np.ndarray:
-        return J + strength * np.sqrt(np.mean(J * J)) * rng.standard_normal(len(J))
+        noise = rng.standard_normal(len(J))
+        noise *= strength * np.sqrt(J @ J / len(J))
+        return np.add(J, noise, out=J)
 
     return _injured(net, injure, f"blurred by {strength:g}")
 
@@ -46,37 +50,47 @@ def clip(net: Network, fraction: float = 1.0, *, seed: Seed = None) -> Network:
 
     def injure(J: np.ndarray) -> np.ndarray:
         size = J @ J / (np.abs(J).sum() or 1)
-        return np.where(_chosen(len(J), fraction, rng), size * np.sign(J), J)
+        chosen = np.flatnonzero(_chosen(len(J), fraction, rng))
+        J[chosen] = size * np.sign(J[chosen])
+        return J
 
     return _injured(net, injure, "clipped" if fraction == 1 else f"clipped by {fraction:g}")
 
 
 def _chosen(count: int, fraction: float, rng: np.random.Generator) -> np.ndarray:
-    return rng.permutation(count) < round(fraction * count)
+    chosen = np.zeros((1, count), bool)
+    mark_at_random(int(rng.integers(1 << 63)), 0, round(fraction * count), chosen)
+    return chosen[0]
 
 
 def _injured(net: Network, injure: Callable[[np.ndarray], np.ndarray], how: str) -> Network:
     check_pairwise(net, "damage")
     entries = net.J.size
-    size = entries * (96 if is_sparse(net.J) else 48)
+    size = entries * (96 if is_sparse(net.J) else 28)
     require_memory(size, f"damage to {entries // 2:,} synapses", "use a smaller network")
     return aside(lambda: _rebuilt(net, injure, how), 1e-7 * entries, "damage")
 
 
 def _rebuilt(net: Network, injure: Callable[[np.ndarray], np.ndarray], how: str) -> Network:
-    """`injure` changes one value for each pair that is wired, even if it has learned a zero."""
-    from scipy import sparse
-
+    """`injure` changes one value for each wired pair, in place, even if it has learned a zero."""
     graph = net.graph if isinstance(net, Hopfield) else None
     if is_sparse(net.J):
+        from scipy import sparse
+
         i, j = sparse.triu(abs(net.J) + graph.adjacency if graph else net.J, 1).nonzero()
         values = injure(net.J[i, j]) if len(i) else np.empty(0)
         upper = sparse.csr_array((values, (i, j)), shape=net.J.shape)
+        J = check_couplings(upper + upper.T)
     else:
-        wired = np.triu((net.J != 0) | (graph.adjacency.toarray() != 0 if graph else True), 1)
-        upper = np.zeros_like(net.J)
-        upper[wired] = injure(net.J[wired]) if wired.any() else 0
+        wired = ~np.tri(net.n, dtype=bool)
+        if graph:
+            wired &= (net.J != 0) | (graph.adjacency.toarray() != 0)
+        values = net.J[wired]
+        values = check_finite(injure(values), "damaged synapses") if len(values) else values
+        J = np.zeros(net.J.shape, net.J.dtype)
+        J[wired] = values
+        symmetrize(J, 1.0, False)
     if not isinstance(net, Hopfield):
-        return cast(Network, Ising(upper + upper.T, net.h, names=net.names, offset=net.offset))
-    rule = Given(f"{net.rule}, {how}", upper + upper.T, net.h)
+        return cast(Network, with_couplings(net, J, net.h))
+    rule = Trusted(f"{net.rule}, {how}", J, net.h)
     return cast(Network, Hopfield(net.packed.unpack(np.int8), rule=rule, graph=graph))

@@ -5,8 +5,9 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from spinnet._checks import check_count, check_fraction, require_room
 from spinnet._memory import require_memory, row_blocks
-from spinnet._seeds import Seed, generator
+from spinnet._seeds import Seed, generator, resolve_seed, stream_key
 from spinnet._spins import as_spins, check_spin_dtype, from_bits, signs, words_for
+from spinnet.kernels.subsets import mark_at_random
 
 
 def random_patterns(
@@ -42,13 +43,13 @@ def corrupt(
     n = spins.shape[-1]
     flips = round(check_fraction(fraction, "fraction") * n)
     require_memory(
-        spins.size * dtype.itemsize + 24 * n, f"cues of shape {spins.shape}", "pass less at a time"
+        spins.size * dtype.itemsize + 4 * n, f"cues of shape {spins.shape}", "pass less at a time"
     )
-    rng = generator(seed, "corrupt")
-    rows = spins.reshape(-1, n)
-    for block in row_blocks(*rows.shape) if flips else ():
-        chosen = np.argpartition(rng.random(rows[block].shape), flips - 1)[:, :flips]
-        rows[block][np.arange(len(chosen))[:, None], chosen] *= -1
+    rows, key = spins.reshape(-1, n), stream_key(resolve_seed(seed), "corrupt")
+    for block in row_blocks(*rows.shape):
+        chosen = np.zeros(rows[block].shape, bool)
+        mark_at_random(key, block.start, flips, chosen)
+        rows[block] *= signs(~chosen)
     return spins.astype(dtype, copy=False)
 
 

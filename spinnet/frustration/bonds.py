@@ -9,10 +9,14 @@ from scipy.sparse import csgraph
 
 from spinnet._aside import aside
 from spinnet._memory import require_memory
+from spinnet._spins import signs
+from spinnet.kernels import patches, slices
 from spinnet.models.ising import Ising, check_pairwise
 from spinnet.models.validation import Matrix, is_sparse
 
 _BYTES_PER_BOND = 320  # with the double cover and SciPy's copies of it
+_BYTES_PER_SPIN = 48
+BYTES_PER_SIGN = 64  # of a bond in `as_signs`, with the making of a sparse J
 
 
 @dataclass(frozen=True)
@@ -58,8 +62,7 @@ class Bonds:
 
     def orient(self) -> np.ndarray:
         """A state (n,) that satisfies every bond, but with 0 throughout a frustrated component."""
-        labels = csgraph.connected_components(self.double_cover(np.ones(len(self))), False)[1]
-        return np.sign(labels[self.n :] - labels[: self.n]).astype(np.int8)
+        return orient(as_signs(self.matrix(self.J)))[0]
 
     def spanning_forest(self, lengths: np.ndarray) -> "Bonds":
         """The shortest bonds that join all that these join, with no cycle to be frustrated."""
@@ -78,11 +81,37 @@ class Bonds:
 
 def signed_bonds(model: Ising, tool: str) -> Bonds:
     """The signs of a model's couplings, without their sizes and without its fields."""
+    J = sparse_couplings(model, tool, _BYTES_PER_BOND)
+    return aside(lambda: from_matrix(J.sign()), 1e-7 * J.size, "listing bonds")
+
+
+def sparse_couplings(model: Ising, tool: str, bytes_per_bond: int) -> Matrix:
+    """J as a CSR array with no zeros, if there is room for the tool's work."""
     check_pairwise(model, tool)
     J = model.J
-    count = (J.nnz if is_sparse(J) else int(np.count_nonzero(J))) // 2
-    require_memory(_BYTES_PER_BOND * count, f"{tool} of {count:,} bonds", "use a smaller model")
-    return aside(lambda: from_matrix(sparse.csr_array(J).sign()), 1e-7 * J.size, "listing bonds")
+    count = int(np.count_nonzero((J.data if is_sparse(J) else J) != 0))
+    size = bytes_per_bond * count // 2 + _BYTES_PER_SPIN * model.n
+    require_memory(size, f"{tool} of {count // 2:,} bonds", "use a smaller model")
+    if is_sparse(J) and count == J.nnz:
+        return J
+    J = aside(lambda: sparse.csr_array(J, copy=True), 1e-7 * J.size, "listing bonds")
+    J.eliminate_zeros()
+    return J
+
+
+def as_signs(J: Matrix) -> slices.Bonds:
+    """A CSR array with no zeros, as the kernels take it."""
+    starts, neighbours = J.indptr.astype(np.uint64), J.indices.astype(np.uint32)
+    return slices.Bonds(starts, neighbours, signs(J.data > 0), np.empty(0))
+
+
+def orient(bonds: slices.Bonds) -> tuple[np.ndarray, np.ndarray, tuple[int, int]]:
+    """As `Bonds.orient`, with each spin's parent in a spanning forest, and a frustrated bond."""
+    n = len(bonds.starts) - 1
+    state, (queue, parents) = np.zeros(n, np.int8), np.empty((2, n), np.uint32)
+    seconds = 5e-8 * len(bonds.neighbours)
+    clash = aside(lambda: patches.orient(bonds, state, queue, parents), seconds, "following bonds")
+    return state * (abs(state) == 1), parents, clash
 
 
 def from_matrix(J: Matrix) -> Bonds:

@@ -4,12 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import sparse
-from scipy.sparse import csgraph
 
+from spinnet._checks import require_room
+from spinnet._memory import row_blocks
 from spinnet._spins import as_spins
-from spinnet.frustration.bonds import Bonds, signed_bonds
-from spinnet.models.ising import Ising, check_pairwise
+from spinnet.frustration.bonds import BYTES_PER_SIGN, as_signs, orient, sparse_couplings
+from spinnet.graphs.adjacency import on_edges
+from spinnet.kernels.edges import gauge_on_edges
+from spinnet.models.ising import Ising, check_pairwise, with_couplings
+from spinnet.models.validation import is_sparse
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,12 +44,12 @@ def balance(model: Ising) -> Balance:
     """Test whether no cycle is frustrated, in time linear in the bonds. Fields are ignored.
 
     The first spin of each connected component joins the first camp.
+    Harary, Michigan Math. J. 2, 143 (1953).
     """
-    bonds = signed_bonds(model, "balance")
-    state = bonds.orient()
-    if state.all():
+    state, parents, clash = orient(as_signs(sparse_couplings(model, "balance", BYTES_PER_SIGN)))
+    if clash[0] < 0:
         return Balance(state.astype(np.float32), None)
-    return Balance(None, _frustrated_cycle(bonds, int(abs(state).argmin())))
+    return Balance(None, _cycle_through(*clash, parents))
 
 
 def gauge(model: Ising, signs: ArrayLike) -> Ising:
@@ -58,20 +61,29 @@ def gauge(model: Ising, signs: ArrayLike) -> Ising:
     tau = as_spins(signs, "signs", model.n)
     if tau.ndim != 1:
         raise ValueError(f"signs must have shape ({model.n},), not {tau.shape}")
-    flip = sparse.diags_array(tau, dtype=model.J.dtype)
-    return Ising(flip @ model.J @ flip, tau * model.h, names=model.names, offset=model.offset)
+    J = model.J
+    require_room(J, J.dtype.itemsize, "J")
+    if is_sparse(J):
+        values = np.empty_like(J.data)
+        gauge_on_edges((J.indptr, J.indices, J.data, tau), values)
+        return with_couplings(model, on_edges(J, values), tau * model.h)
+    values = np.empty_like(J)
+    for rows in row_blocks(*J.shape):
+        values[rows] = J[rows] * np.outer(tau[rows], tau) + 0  # or zeros would print as −0
+    return with_couplings(model, values, tau * model.h)
 
 
 def camps_of(state: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return np.flatnonzero(state > 0), np.flatnonzero(state < 0)
 
 
-def _frustrated_cycle(bonds: Bonds, spin: int) -> np.ndarray:
-    """Follow the shortest path from a spin to its opposite, until some spin comes round again."""
-    before = csgraph.breadth_first_order(bonds.double_cover(np.ones(len(bonds))), spin)[1]
-    steps: dict[int, int] = {}
-    node = spin + bonds.n
-    while node % bonds.n not in steps:
-        steps[node % bonds.n] = len(steps)
-        node = int(before[node])
-    return np.array(list(steps)[steps[node % bonds.n] :])
+def _cycle_through(i: int, j: int, parents: np.ndarray) -> np.ndarray:
+    """Climb a spanning tree from both ends of a bond, until the two paths meet."""
+    steps = {i: 0}
+    while (i := int(parents[i])) not in steps:
+        steps[i] = len(steps)
+    back = []
+    while j not in steps:
+        back.append(j)
+        j = int(parents[j])
+    return np.array(list(steps)[: steps[j] + 1] + back[::-1])

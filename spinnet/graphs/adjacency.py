@@ -11,6 +11,7 @@ import numpy as np
 
 from spinnet._checks import check_numbers, require_room, rounding_asymmetry
 from spinnet._memory import require_memory
+from spinnet.kernels import symmetry
 
 Adjacency = Any  # a SciPy CSR array
 MOST_NODES = 2**31 - 1
@@ -57,16 +58,20 @@ def check_size(n: int, edges: float, bytes_per_edge: int = 0, scratch_per_node: 
 
 
 def from_rows(
-    starts: np.ndarray, neighbors: np.ndarray, weights: np.ndarray | None = None
+    starts: np.ndarray,
+    neighbors: np.ndarray,
+    weights: np.ndarray | None = None,
+    ascending: bool = True,
 ) -> Adjacency:
-    """Node i is joined to neighbors[starts[i]:starts[i + 1]], which must be ascending."""
+    """Node i is joined to neighbors[starts[i]:starts[i + 1]]."""
     from scipy import sparse
 
     n, index = len(starts) - 1, np.int32 if len(neighbors) <= MOST_NODES else np.int64
     weights = np.ones(len(neighbors), np.float32) if weights is None else weights
     parts = weights, neighbors.astype(index, copy=False), starts.astype(index, copy=False)
     matrix = sparse.csr_array(parts, shape=(n, n))
-    matrix.has_canonical_format = True
+    if ascending:
+        matrix.has_canonical_format = True
     return matrix
 
 
@@ -75,10 +80,17 @@ def on_edges(matrix: Adjacency, values: np.ndarray) -> Adjacency:
     return type(matrix)((values, matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
+def is_sound(matrix: Adjacency) -> bool:
+    """Whether a canonical matrix is exactly symmetric and finite, with no zeros and no loops."""
+    return symmetry.is_sound(matrix.indptr, matrix.indices, matrix.indptr.copy(), matrix.data)
+
+
 def check_adjacency(given: Any) -> tuple[Adjacency, bool]:
     """A copy of a user's matrix or networkx graph, and whether it is directed."""
     matrix = _to_sparse(given)
     matrix.sum_duplicates()
+    if is_sound(matrix):
+        return from_rows(matrix.indptr, matrix.indices, matrix.data), False
     n = matrix.shape[0]
     rows = np.repeat(np.arange(n, dtype=np.int32), np.diff(matrix.indptr))
     if not np.isfinite(matrix.data).all():

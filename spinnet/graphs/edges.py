@@ -6,9 +6,9 @@ from spinnet._aside import aside
 from spinnet._memory import row_blocks
 from spinnet._threads import stop_if_asked
 from spinnet.graphs.adjacency import Adjacency, from_rows
-from spinnet.kernels import wiring
+from spinnet.kernels import symmetry, wiring
 
-SWAPPER_BYTES_PER_EDGE = 34  # its ends, and at most three slots of the table
+SWAPPER_BYTES_PER_EDGE = 58  # its ends, and at most six slots of the table
 _SWAPS_AT_ONCE = 1 << 17
 
 
@@ -29,13 +29,25 @@ def _sorted_rows(ends: np.ndarray, n: int) -> Adjacency:
     return from_rows(starts, neighbors)
 
 
+def from_weighted(i: np.ndarray, j: np.ndarray, weights: np.ndarray, n: int) -> Adjacency:
+    """The adjacency of the undirected edges i[k]–j[k], without loops. Repeats add up."""
+    ends, starts = np.array([i, j], np.int32), np.zeros(n + 1, np.int64)
+    wiring.count_ends(ends.ravel(), starts[1:])
+    np.cumsum(starts, out=starts)
+    neighbors, values = np.empty(ends.size, np.int32), np.empty(ends.size, weights.dtype)
+    symmetry.list_both_ways(ends, weights, starts.copy(), neighbors, values)
+    matrix = from_rows(starts, neighbors, values, ascending=False)
+    matrix.sum_duplicates()
+    return matrix
+
+
 class Swapper:
     """Turns edges a–b and c–d of `ends` into a–d and c–b, never making a loop or a repeat."""
 
     def __init__(self, ends: np.ndarray, rng: np.random.Generator, directed: bool = False) -> None:
         self.ends, self.rng, self.directed = ends, rng, directed
         edges = len(ends) // 2
-        self.table = np.zeros(1 << (3 * edges // 2).bit_length(), np.int64)
+        self.table = np.zeros(1 << (3 * edges).bit_length(), np.int64)
         faulty = np.empty(edges, bool)
         for block in row_blocks(edges, 1):
             stop_if_asked()

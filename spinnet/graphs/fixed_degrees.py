@@ -10,7 +10,7 @@ from spinnet._checks import check_count
 from spinnet._seeds import Seed, generator
 from spinnet.graphs.adjacency import check_adjacency, check_size, from_rows
 from spinnet.graphs.arguments import check_counts
-from spinnet.graphs.edges import SWAPPER_BYTES_PER_EDGE, Swapper, from_ends
+from spinnet.graphs.edges import SWAPPER_BYTES_PER_EDGE, Swapper, from_ends, from_weighted
 from spinnet.graphs.graph import Graph, GraphLike, trusted, with_edges
 
 _MOST_AXES = 32
@@ -49,19 +49,21 @@ def triangular(shape: int | Sequence[int], *, periodic: bool | Sequence[bool] = 
 def _repeated(sides: list[int], periodic: bool | Sequence[bool], steps: np.ndarray) -> Graph:
     """Each node joined to those that lie these steps (k, axes), of 0 or 1, ahead."""
     wraps = np.asarray(periodic)
-    if wraps.shape not in ((), (len(sides),)) or not np.isin(wraps, (0, 1)).all():
+    if wraps.shape not in ((), (len(sides),)) or not ((wraps == 0) | (wraps == 1)).all():
         raise ValueError(
             f"periodic must be True or False, or one of them for each of the {len(sides)} axes, "
             f"not {periodic!r}"
         )
     n, closed = math.prod(sides), wraps.astype(bool) & (np.array(sides) > 2)
     check_size(n, n * int((steps < sides).all(axis=1).sum()), 32)
-    nodes, parts = np.arange(n, dtype=np.int32).reshape(sides), []
-    for step in steps:
+    nodes = np.arange(n, dtype=np.int32).reshape(sides)
+    shapes = (sides - steps * ~closed).tolist()
+    ends, done = np.empty((sum(map(math.prod, shapes)), 2), np.int32), 0
+    for step, shape in zip(steps, shapes, strict=True):
         ahead = np.roll(nodes, -1, tuple(np.flatnonzero(step)))
-        inside = tuple(slice(length) for length in sides - step * ~closed)
-        parts.append(np.stack([nodes[inside], ahead[inside]], axis=-1).ravel())
-    return trusted(from_ends(np.concatenate(parts), n))
+        inside, part = tuple(map(slice, shape)), ends[done : (done := done + math.prod(shape))]
+        part[:, 0], part[:, 1] = nodes[inside].ravel(), ahead[inside].ravel()
+    return trusted(from_ends(ends.ravel(), n))
 
 
 def random_regular(n: int, degree: int, *, seed: Seed = None) -> Graph:
@@ -102,7 +104,7 @@ def rewire(graph: GraphLike, *, swaps: int | None = None, seed: Seed = None) -> 
         density = graph.mean_degree / max(graph.n - 1, 1)
         swaps = round(_ATTEMPTS_PER_EDGE * graph.edges / max(1 - density, 0.1))
     swaps = check_count(swaps, "swaps")
-    check_size(graph.n, graph.edges, 3 * SWAPPER_BYTES_PER_EDGE)
+    check_size(graph.n, graph.edges, 2 * SWAPPER_BYTES_PER_EDGE)
     rng = generator(seed, "rewire")
     return aside(lambda: _shuffled(graph, swaps, rng), 5e-7 * graph.edges, "rewiring")
 
@@ -113,8 +115,10 @@ def _shuffled(graph: Graph, swaps: int, rng: np.random.Generator) -> Graph:
     edges = graph.adjacency.tocoo() if graph.directed else sparse.triu(graph.adjacency)
     ends = np.stack([edges.row, edges.col], axis=1, dtype=np.int32).ravel()
     Swapper(ends, rng, graph.directed).shuffle(swaps)
+    if not graph.directed:
+        return with_edges(graph, from_weighted(ends[::2], ends[1::2], edges.data, graph.n))
     matrix = sparse.csr_array((edges.data, (ends[::2], ends[1::2])), shape=edges.shape)
-    return with_edges(graph, *check_adjacency(matrix if graph.directed else matrix + matrix.T))
+    return with_edges(graph, *check_adjacency(matrix))
 
 
 def _regular_ends(n: int, degree: int, rng: np.random.Generator) -> np.ndarray:

@@ -24,6 +24,12 @@ class ActivityStore(NamedTuple):
         move(self.pairs, i, change)
         self.total[0] += change
 
+    def refresh(self) -> None:
+        total = 0
+        for i in range(len(self.spins)):
+            total += self.spins[i]
+        self.total[0] = total
+
     def energy(self) -> float:
         return energy(self.pairs) - self.potential[(self.total[0] + len(self.spins)) >> 1]
 

@@ -1,4 +1,4 @@
-"""Sums over patterns for each edge of a graph in CSR form."""
+"""Products of what the two ends hold, for each edge of a graph in CSR form."""
 
 import numpy as np
 
@@ -26,6 +26,15 @@ def dots_on_edges(arrays: Arrays, out: np.ndarray) -> None:
             # One order for both directions, so that they round alike.
             a, b = min(i, neighbours[edge]), max(i, neighbours[edge])
             out[edge] = _crossed(left[a], right[b], right[a], left[b])
+
+
+@kernel
+def gauge_on_edges(arrays: Arrays, out: np.ndarray) -> None:
+    """τ_i τ_j J_ij, from (starts, neighbours, J's values, τ)."""
+    starts, neighbours, values, signs = arrays
+    for i in range(len(signs)):
+        for edge in range(np.uint64(starts[i]), np.uint64(starts[i + 1])):
+            out[edge] = values[edge] * (signs[i] * signs[np.uint64(neighbours[edge])])
 
 
 @reduction

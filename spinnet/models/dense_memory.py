@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from spinnet._checks import check_count
-from spinnet._memory import aligned_zeros
+from spinnet._memory import aligned_zeros, require_memory
 from spinnet.kernels.pattern_stores import PowerStore
 from spinnet.kernels.vectors import padded
 from spinnet.models.engine import Engine
@@ -14,6 +14,7 @@ from spinnet.models.memory import Memory
 from spinnet.models.packed import check_patterns
 
 HIGHEST_DEGREE = 500
+_BYTES_PER_SPIN = 96  # of the tables, a store and its noise
 _LARGEST_EXPONENT = 900  # of 2, which leaves float64 room for sums and thresholds
 
 
@@ -37,6 +38,8 @@ class DenseMemory(Memory):
 
     def _build_engine(self) -> Engine:
         n, p, d = self.n, self.p, self.degree
+        size = _BYTES_PER_SPIN * n + n * padded(p) // 4
+        require_memory(size, f"running a dense memory of {n:,} spins", "use a smaller one")
         # Scaling by a power of two, and multiplying out, keep small powers exact: ties stay ties.
         scale = 2.0 ** -max(0, math.ceil(math.log2(n + 2) - _LARGEST_EXPONENT / d))
         powers = math.prod([np.arange(-n - 2, n + 3) * scale] * d, start=np.ones(2 * n + 5))

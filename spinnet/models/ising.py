@@ -79,7 +79,7 @@ class Ising(Model):
         """
         if n is None and h is not None and np.ndim(h) == 1:
             n = np.size(h)
-        return Ising(couplings_from_edges(i, j, weights, n), h)
+        return trusted_ising(couplings_from_edges(i, j, weights, n), h)
 
     @staticmethod
     def from_networkx(G: Any, *, weight: Hashable = "weight", field: Hashable = "h") -> "Ising":
@@ -147,14 +147,21 @@ def _from_terms(terms: neighbours.Terms) -> Ising:
     return Ising(terms.J, terms.h, names=terms.names, offset=terms.offset)
 
 
-def trusted_ising(J: Matrix, h: ArrayLike | None, names: Labels | None = None) -> Ising:
+def trusted_ising(
+    J: Matrix, h: ArrayLike | None, names: Labels | None = None, offset: float = 0.0
+) -> Ising:
     """For couplings that this package has made, and so need not be copied and checked."""
-    if is_sparse(J) and not J.data.all():
-        return Ising(J, h, names=names)
+    if is_sparse(J) and (J.data == 0).any():
+        return Ising(J, h, names=names, offset=offset)
     model = Ising.__new__(Ising)
-    model._names = names
+    model._names, model._offset = names, offset
     model._J, model._h = read_only(J), check_fields(h, J.shape[0])
     return model
+
+
+def with_couplings(model: Ising, J: Matrix, h: np.ndarray) -> Ising:
+    """Trusted couplings, with the model's names and offset."""
+    return trusted_ising(J, h, model._names, model.offset)
 
 
 def check_pairwise(model: object, tool: str) -> None:

@@ -11,6 +11,7 @@ from spinnet._memory import require_memory
 from spinnet._seeds import Seed, generator
 from spinnet.graphs.adjacency import Adjacency, on_edges
 from spinnet.graphs.graph import GraphLike, as_undirected
+from spinnet.kernels.symmetry import fill_both_ways, symmetrize
 from spinnet.models.ising import Ising, trusted_ising
 
 BONDS = ("gaussian", "pm")
@@ -21,7 +22,9 @@ def ferromagnet(graph: GraphLike, *, J: float = 1.0, h: ArrayLike | None = None)
     graph = as_undirected(graph)
     A = graph.adjacency
     require_memory(8 * A.nnz + 9 * A.shape[0], f"a magnet of {A.nnz // 2:,} bonds", "use fewer")
-    return trusted_ising(on_edges(A, A.data * np.float64(check_real(J, "J"))), h, graph.names)
+    J = check_real(J, "J")
+    values = A.data * np.float64(J) if graph.weighted else np.full(A.nnz, J)
+    return trusted_ising(on_edges(A, values), h, graph.names)
 
 
 def spin_glass(
@@ -43,20 +46,19 @@ def spin_glass(
     A, rng = graph.adjacency, generator(seed, "spin_glass")
     gaussian = check_choice(bonds, "kind of bonds", BONDS) == "gaussian"
     mean = _bond_mean(gaussian, mean, negative)
-    require_memory(32 * A.nnz, f"a spin glass of {A.nnz // 2:,} bonds", "use a smaller graph")
+    require_memory(
+        16 * A.nnz + 16 * A.shape[0], f"a spin glass of {A.nnz // 2:,} bonds", "use a smaller graph"
+    )
     J = aside(lambda: _random_bonds(A, gaussian, mean, rng), 5e-8 * A.nnz, "drawing bonds")
     return trusted_ising(J, h, graph.names)
 
 
 def _random_bonds(A: Adjacency, gaussian: bool, mean: float, rng: np.random.Generator) -> Adjacency:
-    upper = A.indices > np.repeat(np.arange(A.shape[0], dtype=A.indices.dtype), np.diff(A.indptr))
-    values, count = np.zeros(A.nnz), A.nnz // 2
-    values[upper] = (
-        rng.normal(mean, 1, count)
-        if gaussian
-        else np.where(rng.random(count) < (1 - mean) / 2, -1.0, 1.0)
+    values, count = np.empty(A.nnz), A.nnz // 2
+    upper = (
+        rng.normal(mean, 1, count) if gaussian else 1.0 - 2.0 * (rng.random(count) < (1 - mean) / 2)
     )
-    values += on_edges(A, values).T.tocsr().data  # explicit zeros keep the two patterns alike
+    fill_both_ways(A.indptr, A.indices, A.indptr.copy(), upper, values)
     values *= A.data
     return on_edges(A, values)
 
@@ -69,12 +71,17 @@ def sherrington_kirkpatrick(
     Sherrington and Kirkpatrick, Phys. Rev. Lett. 35, 1792 (1975).
     """
     n, J0 = check_count(n, "n", 1), check_real(J0, "J0")
-    require_memory(18 * n * n, f"a dense model of {n:,} spins", "use fewer")
+    require_memory(8 * n * n, f"a dense model of {n:,} spins", "use fewer")
     rng = generator(seed, "sherrington_kirkpatrick")
 
     def draw() -> np.ndarray:
-        J = np.triu(rng.normal(J0 / n, n**-0.5, (n, n)), 1)
-        return J + J.T
+        J = np.empty((n, n))
+        for i in range(n):
+            rng.standard_normal(out=J[i, i + 1 :])
+            if J0:
+                J[i, i + 1 :] += J0 * n**-0.5
+        symmetrize(J, n**-0.5, False)
+        return J
 
     return trusted_ising(aside(draw, 4e-8 * n * n, "drawing bonds"), h)
 

@@ -10,8 +10,8 @@ from spinnet._caching import cached_property, without_caches
 from spinnet._memory import require_memory
 from spinnet._spins import as_spins
 from spinnet._threads import Monitor, run_tasks
-from spinnet.kernels.measurement import measure
 from spinnet.models import neighbours
+from spinnet.models.batches import measure_all
 from spinnet.models.engine import Engine
 from spinnet.models.validation import is_sparse, read_only
 
@@ -66,17 +66,13 @@ class Model(ABC):
         batch, rows = spins.shape[:-1], spins.reshape(-1, self.n)
         require_memory(8 * len(rows) * width, f"fields of shape {spins.shape}", "pass fewer states")
         energies, fields = np.empty(len(rows)), np.empty((len(rows), width))
-        engine = self.engine
+        engine, patterns = self.engine, getattr(self, "packed", None)
 
         def task(items: slice, monitor: Monitor) -> None:
-            space = engine.borrow()
-            parts = rows[items], energies[items], fields[items]
-            measure(space.store, engine.slack, *parts, space.noise.sites, monitor)
-            engine.give_back(space)
+            measure_all(engine, patterns, rows[items], energies[items], fields[items], monitor)
 
-        run_tasks(task, len(rows), 1, label="measuring", seconds=len(rows) * engine.sweep_seconds)
-        energies *= engine.unit
-        fields *= engine.unit
+        seconds = len(rows) * engine.sweep_seconds
+        run_tasks(task, len(rows), 1, label="measuring", seconds=seconds, batch=len(rows))
         return energies.reshape(batch), fields.reshape(*batch, width)
 
     def __getstate__(self) -> dict[str, Any]:

@@ -15,12 +15,14 @@ from spinnet._checks import (
     rounding_asymmetry,
 )
 from spinnet._memory import require_memory, row_blocks
+from spinnet.graphs.adjacency import is_sound
+from spinnet.graphs.edges import from_weighted
 
 Matrix = Any  # a NumPy array or a SciPy CSR array
 MOST_SPINS = 2**31 - 1
 _BYTES_PER_SPIN = 48  # fields, scratch and index arrays of a sparse model
 _STRIP = 32  # columns, few enough that their transpose stays in the cache
-_BYTES_PER_BOND = 128  # while a list of them is sorted and checked
+_BYTES_PER_BOND = 80  # while a list of them is sorted and checked
 
 
 def is_sparse(matrix: object) -> bool:
@@ -56,7 +58,13 @@ def check_couplings(J: Matrix) -> Matrix:
 
 
 def _checked_copy(J: Matrix, dtype: np.dtype) -> Matrix:
-    J = _sparse_copy(J, dtype) if is_sparse(J) else check_finite(np.array(J, dtype, order="C"), "J")
+    if is_sparse(J):
+        J = _sparse_copy(J, dtype)
+        if is_sound(J):
+            return read_only(J)
+        _check_entries(J)
+    else:
+        J = check_finite(np.array(J, dtype, order="C"), "J")
 
     diagonal = J.diagonal()
     if diagonal.any():
@@ -101,17 +109,16 @@ def couplings_from_edges(i: ArrayLike, j: ArrayLike, weights: ArrayLike, n: int 
 
 
 def _from_bonds(i: np.ndarray, j: np.ndarray, weights: np.ndarray, n: int) -> Matrix:
-    from scipy import sparse
-
-    pairs = np.sort(np.minimum(i, j) * n + np.maximum(i, j))
-    repeated = pairs[1:][pairs[1:] == pairs[:-1]]
-    if len(repeated):
+    values = weights.astype(np.float32 if weights.dtype == np.float32 else np.float64)
+    J = from_weighted(i, j, values, n)
+    if J.nnz < 2 * len(i):
+        pairs = np.sort(np.minimum(i, j, dtype=np.int64) * n + np.maximum(i, j))
+        first, second = divmod(pairs[1:][pairs[1:] == pairs[:-1]][0], n)
         raise ValueError(
-            f"the bond between spins {repeated[0] // n} and {repeated[0] % n} is listed more than "
-            "once; give each bond once, in either direction"
+            f"the bond between spins {first} and {second} is listed more than once; give each "
+            "bond once, in either direction"
         )
-    ends = np.concatenate([i, j]), np.concatenate([j, i])
-    return sparse.csr_array((np.tile(weights * 1.0, 2), ends), shape=(n, n))
+    return J
 
 
 def _check_size(n: int) -> None:
@@ -122,10 +129,11 @@ def _check_size(n: int) -> None:
 
 def _check_nodes(values: ArrayLike, name: str) -> np.ndarray:
     nodes = check_finite(check_numbers(values, name), name)
-    if nodes.ndim != 1 or (nodes < 0).any() or (nodes != nodes // 1).any():
+    whole = nodes.dtype.kind != "f" or (nodes == np.rint(nodes)).all()
+    if nodes.ndim != 1 or nodes.min(initial=0) < 0 or not whole:
         raise ValueError(f"{name} must be a flat list of spin numbers: whole, and counted from 0")
     _check_size(int(nodes.max(initial=0)) + 1)  # before a cast could wrap it round
-    return nodes.astype(np.int64)
+    return nodes.astype(np.int32, copy=False)
 
 
 def _sparse_copy(J: Matrix, dtype: np.dtype) -> Matrix:
@@ -135,11 +143,14 @@ def _sparse_copy(J: Matrix, dtype: np.dtype) -> Matrix:
     J = sparse.csr_array(J, dtype=dtype, copy=True)
     J.check_format()
     J.sum_duplicates()
+    return J
+
+
+def _check_entries(J: Matrix) -> None:
     J.eliminate_zeros()
     if not np.isfinite(J.data).all():
         bonds, k = J.tocoo(), np.isfinite(J.data).argmin()
         raise ValueError(f"J[{bonds.row[k]}, {bonds.col[k]}] is {J.data[k]}; it must be finite")
-    return J
 
 
 def _symmetric(J: Matrix) -> Matrix:

@@ -70,7 +70,7 @@ class covariance(Rule):
         duals = np.c_[deviations, -a * deviations.sum(axis=1)] / (n * np.sqrt(1 - a * a))
         extended = PackedPatterns(np.vstack([spins, np.ones(n, np.int8)]), "patterns")
         engine = partial(factor_engine, extended, duals, h)
-        return Synapses(engine, partial(wiring.outer, deviations, deviations), h)
+        return Synapses(engine, partial(wiring.outer, deviations, deviations, symmetric=True), h)
 
 
 def _all_sums(patterns: PackedPatterns, wiring: AllPairs) -> np.ndarray:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from spinnet._checks import check_finite
 from spinnet._memory import row_blocks
 from spinnet._threads import stop_if_asked
 from spinnet.models.learning.rule import Rule, Synapses
@@ -28,7 +29,7 @@ class storkey(Rule):
     def store(self, patterns: PackedPatterns, wiring: Wiring) -> Synapses:
         if isinstance(wiring, OnEdges):
             return Synapses.of(_on_edges(patterns, wiring))
-        return Synapses.of(_on_all_pairs(patterns, wiring))
+        return Synapses.trusted(check_finite(_on_all_pairs(patterns, wiring), "J"))
 
 
 def _on_all_pairs(patterns: PackedPatterns, wiring: AllPairs) -> np.ndarray:
@@ -36,7 +37,7 @@ def _on_all_pairs(patterns: PackedPatterns, wiring: AllPairs) -> np.ndarray:
 
     Steps are gathered in blocks, so that the n² couplings are touched by matrix products alone.
     """
-    wiring.check_size(copies=4)
+    wiring.check_size(copies=3)
     n = patterns.n
     J, c, spins = np.zeros((n, n)), 1 + 2 / n, patterns.unpack(np.int8)
     for block in row_blocks(patterns.p, 1, _BLOCK):

@@ -74,4 +74,4 @@ class dreaming(_Spectral):
 
 
 def _matrix(patterns: PackedPatterns, duals: np.ndarray, wiring: Wiring) -> np.ndarray:
-    return wiring.outer(patterns.n * duals, patterns.unpack(np.float64).T)
+    return wiring.outer(patterns.n * duals, patterns.unpack(np.float64).T, symmetric=True)

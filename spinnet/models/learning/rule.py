@@ -31,7 +31,11 @@ class Synapses:
 
     @staticmethod
     def of(J: Matrix, h: ArrayLike | None = None, shortfall: str | None = None) -> "Synapses":
-        J = check_couplings(J)
+        return Synapses.trusted(check_couplings(J), h, shortfall)
+
+    @staticmethod
+    def trusted(J: Matrix, h: ArrayLike | None = None, shortfall: str | None = None) -> "Synapses":
+        """For a matrix of this package's own making, which need not be copied and checked."""
         h = check_fields(h, J.shape[0])
         return Synapses(partial(matrix_engine, J, h), partial(_itself, J), h, shortfall)
 
@@ -125,6 +129,13 @@ class Given(Rule):
 
     def __repr__(self) -> str:
         return self.label
+
+
+class Trusted(Given):
+    """Given couplings that this package has just made and checked."""
+
+    def store(self, patterns: PackedPatterns, wiring: Wiring) -> Synapses:
+        return Synapses.trusted(self.J, self.h)
 
 
 def _itself(J: Matrix) -> Matrix:

@@ -4,12 +4,15 @@ import numpy as np
 
 from spinnet._aside import aside
 from spinnet._caching import cached_property
-from spinnet._memory import require_memory
+from spinnet._memory import require_memory, row_blocks
 from spinnet.graphs import Graph, as_undirected
 from spinnet.graphs.adjacency import on_edges
 from spinnet.graphs.graph import GraphLike
 from spinnet.kernels.edges import dots_on_edges
+from spinnet.kernels.symmetry import symmetrize
 from spinnet.models.validation import Matrix
+
+_ROWS_AT_ONCE = 128
 
 
 def check_graph(graph: GraphLike, n: int) -> Graph | None:
@@ -40,17 +43,20 @@ class AllPairs:
             "use fewer spins or a graph; with the Hebb rule, all but .J work without it",
         )
 
-    def outer(self, left: np.ndarray, right: np.ndarray) -> Matrix:
-        """J_ij = (left_i·right_j + right_i·left_j) / 2n, for arrays (n, k)."""
-        self.check_size(copies=2)
-        seconds = 1e-10 * self.n**2 * (200 + left.shape[1])
-        return aside(lambda: self._outer(left, right), seconds, "couplings")
+    def outer(self, left: np.ndarray, right: np.ndarray, *, symmetric: bool = False) -> Matrix:
+        """J_ij = (left_i·right_j + right_i·left_j) / 2n, for arrays (n, k).
 
-    def _outer(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
-        J = left @ right.T
-        J = J + J.T
-        J *= 0.5 / self.n
-        np.fill_diagonal(J, 0)
+        If the two terms are known to be `symmetric`, half of the products are spared.
+        """
+        self.check_size(copies=1)
+        seconds = 1e-10 * self.n**2 * (200 + left.shape[1])
+        return aside(lambda: self._outer(left, right, symmetric), seconds, "couplings")
+
+    def _outer(self, left: np.ndarray, right: np.ndarray, symmetric: bool) -> np.ndarray:
+        J = np.empty((self.n, self.n), left.dtype)
+        for rows in row_blocks(self.n, 1, _ROWS_AT_ONCE if symmetric else self.n):
+            np.matmul(left[rows], right[rows.start :].T, out=J[rows, rows.start :])
+        symmetrize(J, (1 if symmetric else 0.5) / self.n, not symmetric)
         return J
 
 
@@ -63,7 +69,7 @@ class OnEdges:
     def strengths(self) -> np.ndarray:
         return self.adjacency @ np.ones(self.graph.n) / self.mean_degree
 
-    def outer(self, left: np.ndarray, right: np.ndarray) -> Matrix:
+    def outer(self, left: np.ndarray, right: np.ndarray, *, symmetric: bool = False) -> Matrix:
         """J_ij = A_ij (left_i·right_j + right_i·left_j) / 2⟨k⟩, for arrays (n, k)."""
         A, sums = self.adjacency, np.empty(self.adjacency.nnz, left.dtype)
         dots_on_edges((A.indptr, A.indices, *map(np.ascontiguousarray, (left, right))), sums)
