@@ -20,7 +20,10 @@ Network = TypeVar("Network", bound=Ising)
 
 
 def cut(net: Network, fraction: float, *, seed: Seed = None) -> Network:
-    """Remove this fraction of the synapses, at random, in both directions at once."""
+    """Set J_ij = J_ji = 0 for exactly this fraction of the synapses, at random.
+
+    With the same seed, a larger fraction cuts those synapses and more.
+    """
     fraction, rng = check_fraction(fraction, "fraction"), generator(seed, "cut")
 
     def injure(J: np.ndarray) -> np.ndarray:
@@ -30,7 +33,10 @@ def cut(net: Network, fraction: float, *, seed: Seed = None) -> Network:
 
 
 def blur(net: Network, strength: float, *, seed: Seed = None) -> Network:
-    """Add Gaussian noise to each synapse, `strength` times the root mean square coupling."""
+    """Add Gaussian noise to each synapse, `strength` times the root mean square coupling.
+
+    Sompolinsky, Phys. Rev. A 34, 2571 (1986).
+    """
     strength, rng = check_amount(strength, "strength"), generator(seed, "blur")
 
     def injure(J: np.ndarray) -> np.ndarray:
@@ -87,7 +93,7 @@ def _rebuilt(net: Network, injure: Callable[[np.ndarray], np.ndarray], how: str)
             wired &= (net.J != 0) | (graph.adjacency.toarray() != 0)
         values = net.J[wired]
         values = check_finite(injure(values), "damaged synapses") if len(values) else values
-        J = np.zeros(net.J.shape, net.J.dtype)
+        J = (np.zeros if graph else np.empty)(net.J.shape, net.J.dtype)
         J[wired] = values
         symmetrize(J, 1.0, False)
     if not isinstance(net, Hopfield):

@@ -38,7 +38,10 @@ def random_patterns(
 def corrupt(
     states: ArrayLike, fraction: float, *, seed: Seed = None, dtype: DTypeLike = np.float32
 ) -> np.ndarray:
-    """Copies of `states` (..., n), each with exactly round(fraction * n) random spins flipped."""
+    """Copies of `states` (..., n), each with exactly round(fraction * n) random spins flipped.
+
+    With the same seed, a larger fraction flips those spins and more.
+    """
     spins, dtype = as_spins(states, "states"), check_spin_dtype(dtype)
     n = spins.shape[-1]
     flips = round(check_fraction(fraction, "fraction") * n)

@@ -21,6 +21,16 @@ def test_cutting_removes_that_share_and_leaves_the_rest(net):
     assert type(hurt) is type(net) and np.array_equal(hurt.h, net.h)
 
 
+def test_a_deeper_cut_includes_a_lighter_one(net):
+    light, deep = (dense_couplings(sn.damage.cut(net, x, seed=1)) for x in (0.3, 0.8))
+    assert not deep[light == 0].any() and np.array_equal(deep, deep.T)
+
+
+def test_endless_noise_is_refused(net):
+    with pytest.raises(ValueError, match="finite"):
+        sn.damage.blur(net, np.inf)
+
+
 def test_blurring_adds_noise_of_that_size_on_the_synapses_alone(net):
     before = dense_couplings(net)
     noise = dense_couplings(sn.damage.blur(net, 0.5, seed=1)) - before

@@ -28,6 +28,11 @@ def test_corrupt_flips_an_exact_number_at_even_odds(fraction):
     assert flipped[states > 0].mean() == pytest.approx(fraction, abs=0.005)
 
 
+def test_more_noise_keeps_the_earlier_flips():
+    less, more = (sn.corrupt(np.ones((3, 70_000)), share, seed=1) for share in (0.3, 0.9))
+    assert (more <= less).all() and len(np.unique(less[:, :100], axis=0)) == 3
+
+
 def test_bad_input_is_named():
     with pytest.raises(ValueError, match=r"write 15% as 0\.15"):
         sn.corrupt([1, -1], 15)

@@ -16,7 +16,7 @@ from spinnet.models.validation import Matrix, is_sparse
 
 _BYTES_PER_BOND = 320  # with the double cover and SciPy's copies of it
 _BYTES_PER_SPIN = 48
-BYTES_PER_SIGN = 64  # of a bond in `as_signs`, with the making of a sparse J
+BYTES_PER_SIGN = 72  # of a bond in `as_signs`, with the making of a sparse J
 
 
 @dataclass(frozen=True)

@@ -35,8 +35,8 @@ def from_weighted(i: np.ndarray, j: np.ndarray, weights: np.ndarray, n: int) -> 
     wiring.count_ends(ends.ravel(), starts[1:])
     np.cumsum(starts, out=starts)
     neighbors, values = np.empty(ends.size, np.int32), np.empty(ends.size, weights.dtype)
-    symmetry.list_both_ways(ends, weights, starts.copy(), neighbors, values)
-    matrix = from_rows(starts, neighbors, values, ascending=False)
+    rows = starts, neighbors, values
+    matrix = from_rows(*rows, symmetry.list_both_ways(ends, weights, starts.copy(), rows))
     matrix.sum_duplicates()
     return matrix
 

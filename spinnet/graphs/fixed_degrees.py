@@ -56,14 +56,12 @@ def _repeated(sides: list[int], periodic: bool | Sequence[bool], steps: np.ndarr
         )
     n, closed = math.prod(sides), wraps.astype(bool) & (np.array(sides) > 2)
     check_size(n, n * int((steps < sides).all(axis=1).sum()), 32)
-    nodes = np.arange(n, dtype=np.int32).reshape(sides)
-    shapes = (sides - steps * ~closed).tolist()
-    ends, done = np.empty((sum(map(math.prod, shapes)), 2), np.int32), 0
-    for step, shape in zip(steps, shapes, strict=True):
+    nodes, parts = np.arange(n, dtype=np.int32).reshape(sides), []
+    for step in steps:
         ahead = np.roll(nodes, -1, tuple(np.flatnonzero(step)))
-        inside, part = tuple(map(slice, shape)), ends[done : (done := done + math.prod(shape))]
-        part[:, 0], part[:, 1] = nodes[inside].ravel(), ahead[inside].ravel()
-    return trusted(from_ends(ends.ravel(), n))
+        inside = tuple(slice(length) for length in sides - step * ~closed)
+        parts.append(np.stack([nodes[inside], ahead[inside]], axis=-1).ravel())
+    return trusted(from_ends(np.concatenate(parts), n))
 
 
 def random_regular(n: int, degree: int, *, seed: Seed = None) -> Graph:

@@ -47,16 +47,22 @@ def add_signed_rows(
 def sparse_products(
     matrix: tuple[np.ndarray, ...], states: np.ndarray, lanes: np.ndarray, out: np.ndarray
 ) -> None:
-    """out[k] = J states[k], for up to WIDTH states. `lanes` (n + 1, WIDTH) is scratch."""
+    """out[k] = states[k] J, for up to WIDTH states. `lanes` (n + 1, WIDTH) starts at 0.
+
+    Rows are added as in a flip, since each weight is rounded to suit the sum of its column.
+    """
     starts, neighbours, weights = matrix
     n = states.shape[1]
     for i in range(n):
         for k in range(len(states)):
-            lanes[i, k] = states[k, i]
-    for i in range(n):
-        total = filled(0, out)
+            lanes[n, k] = states[k, i]
+        spins = read(lanes, n * WIDTH)
         for bond in range(starts[i], starts[i + 1]):
-            total += read(lanes, neighbours[bond] * WIDTH) * weights[bond]
-        write(lanes, n * WIDTH, total)
+            place = np.int64(neighbours[bond]) * WIDTH
+            write(lanes, place, read(lanes, place) + spins * weights[bond])
+    for first in range(0, n, WIDTH):
+        tile = lanes[first : min(first + WIDTH, n)]
         for k in range(len(states)):
-            out[k, i] = lanes[n, k]
+            row = out[k, first:]
+            for i in range(len(tile)):
+                row[i] = tile[i, k]

@@ -11,16 +11,18 @@ _RUN = 256  # values between two chances to leave a loop, which could not be vec
 @kernel
 def survey(values: np.ndarray, starts: np.ndarray, sums: np.ndarray) -> tuple[float, float, int]:
     """Sum the sizes in each row. Returns the least and greatest that are not 0, and their count."""
-    smallest, largest, count = np.inf, 0.0, 0
+    one = np.uint64(1)
+    # Sizes rank as their bits do, which need no branch; and 0, less one, wraps round to the top.
+    smallest, largest, count = np.float64(np.inf).view(np.uint64) - one, np.uint64(0), 0
     for i in range(len(sums)):
         total = 0.0
         for k in range(np.uint64(starts[i]), np.uint64(starts[i + 1])):
-            size = abs(np.float64(values[k]))
-            total, largest, count = total + size, max(largest, size), count + (size != 0)
-            if (size < smallest) & (size != 0):
-                smallest = size
+            size = np.float64(abs(values[k]))
+            bits = size.view(np.uint64)
+            smallest, largest = min(smallest, bits - one), max(largest, bits)
+            total, count = total + size, count + (size != 0)
         sums[i] = total
-    return smallest, largest, count
+    return np.uint64(smallest + one).view(np.float64), np.uint64(largest).view(np.float64), count
 
 
 @kernel

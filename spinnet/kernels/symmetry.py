@@ -9,7 +9,7 @@ import numpy as np
 from spinnet.kernels.compiler import inlined, kernel
 from spinnet.kernels.vectors import unsigned
 
-_TILE = 16
+_TILE = 8  # rows, few enough to stay in the cache even if n is a power of two
 
 
 @kernel
@@ -25,17 +25,19 @@ def symmetrize(J: np.ndarray, scale: float, add_lower: bool) -> None:
 
 @kernel
 def list_both_ways(
-    ends: np.ndarray,
-    weights: np.ndarray,
-    cursor: np.ndarray,
-    neighbours: np.ndarray,
-    values: np.ndarray,
-) -> None:
-    """Append edge k, between ends[0, k] and ends[1, k], to both of its rows."""
+    ends: np.ndarray, weights: np.ndarray, cursor: np.ndarray, matrix: tuple[np.ndarray, ...]
+) -> bool:
+    """Append edge k, between ends[0, k] and ends[1, k], to both rows. True if all rows ascend."""
+    starts, neighbours, values = matrix
+    ascending = True
     for k in range(len(weights)):
         for side in range(2):
-            place = _advance(cursor, ends[side, k])
-            neighbours[place], values[place] = ends[1 - side, k], weights[k]
+            i, j = ends[side, k], ends[1 - side, k]
+            place = _advance(cursor, i)
+            neighbours[place], values[place] = j, weights[k]
+            first = place == unsigned(starts[unsigned(i)])
+            ascending &= first | (neighbours[place - unsigned(not first)] < j)
+    return ascending
 
 
 @kernel

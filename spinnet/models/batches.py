@@ -8,7 +8,6 @@ import numpy as np
 from spinnet._memory import aligned_zeros, row_blocks
 from spinnet._spins import as_bits
 from spinnet._threads import Monitor
-from spinnet.kernels.bits import all_dot_products
 from spinnet.kernels.lanes import WIDTH
 from spinnet.kernels.matrix_stores import DenseStore, SparseStore
 from spinnet.kernels.measurement import measure
@@ -18,7 +17,7 @@ from spinnet.kernels.row_cache import CACHING, RowCache
 from spinnet.kernels.store import Store
 from spinnet.kernels.vectors import row_length
 from spinnet.models.engine import Engine
-from spinnet.models.packed import PackedPatterns
+from spinnet.models.packed import PackedPatterns, dot_products
 
 _FEWEST_STATES = 8
 _LEAST_SECONDS = 2e-4  # of flips, for products to repay their preparation
@@ -41,13 +40,13 @@ def measure_all(
     inner: Store = getattr(store, "pairs", None) or getattr(store, "direct", store)
     own = inner.fields if isinstance(inner, DenseStore | SparseStore) else inner.overlaps
     read_off = partial(measure, store, own, engine.unit, engine.slack)
-    step = min(WIDTH if isinstance(inner, SparseStore) else _STATES_AT_ONCE, _MOST_SUMS // len(own))
-    if isinstance(inner, FactorStore) or not _repays_products(engine, states, step):
+    step = min(_MOST_SUMS // max(len(own), states.shape[1]), _STATES_AT_ONCE)
+    if isinstance(inner, FactorStore) or step < WIDTH or not _repays_products(engine, states):
         read_off(states, own[None][:0], energies, fields, space.noise.sites, monitor)
     else:
         if isinstance(store, RowCache):
             store.tallies[CACHING] = False
-        step = min(step, _MOST_SUMS // states.shape[1] + 1, len(states))
+        step = min(WIDTH if isinstance(inner, SparseStore) else step, len(states))
         room = aligned_zeros((step, len(own)), own.dtype)
         multiply = _multiplier(inner, patterns, monitor)
         for block in row_blocks(len(states), 1, step):
@@ -62,10 +61,8 @@ def measure_all(
     engine.give_back(space)
 
 
-def _repays_products(engine: Engine, states: np.ndarray, step: int) -> bool:
-    if min(len(states), step) < _FEWEST_STATES:
-        return False
-    if len(states) * engine.sweep_seconds < _LEAST_SECONDS:
+def _repays_products(engine: Engine, states: np.ndarray) -> bool:
+    if len(states) < max(_FEWEST_STATES, _LEAST_SECONDS / engine.sweep_seconds):
         return False
     every = len(states) // _FEWEST_STATES
     changed = states[1::every] != states[:-1:every]
@@ -79,19 +76,24 @@ def _multiplier(
     n = len(store.spins)
     if isinstance(store, SparseStore):
         lanes = aligned_zeros((n + 1, WIDTH), store.fields.dtype)
-        matrix = store.starts, store.neighbours, store.weights
-        return lambda states, out: sparse_products(matrix, states, lanes, out)
-    if isinstance(store, DenseStore):
 
-        def dense(states: np.ndarray, out: np.ndarray) -> None:
+        def along_bonds(states: np.ndarray, out: np.ndarray) -> None:
+            lanes.fill(0)
+            sparse_products((store.starts, store.neighbours, store.weights), states, lanes, out)
+
+        return along_bonds
+
+    def multiply(states: np.ndarray, out: np.ndarray) -> None:
+        bits = as_bits(states, "states")
+        if isinstance(store, DenseStore):
             out.fill(0)
-            _add_rows(as_bits(states, "states").T.copy(), store.rows, out, monitor)
+            _add_rows(bits.T.copy(), store.rows, out, monitor)
+        elif patterns is not None:
+            dot_products(patterns.by_pattern, bits, n, out)
+            ups = np.bitwise_count(bits).sum(axis=0, dtype=np.int64)
+            out[:, patterns.p :] = n - 2 * ups[:, None]  # the padding acts as patterns of all −1
 
-        return dense
-    assert patterns is not None
-    columns = aligned_zeros((len(patterns.by_pattern), len(store.overlaps)), np.uint64)
-    columns[:, : patterns.p] = patterns.by_pattern
-    return lambda states, out: all_dot_products(columns, as_bits(states, "states"), n, out)
+    return multiply
 
 
 def _hebb_fields(

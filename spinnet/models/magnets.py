@@ -18,7 +18,10 @@ BONDS = ("gaussian", "pm")
 
 
 def ferromagnet(graph: GraphLike, *, J: float = 1.0, h: ArrayLike | None = None) -> Ising:
-    """A coupling J on every edge, times its weight if it has one. J < 0 is the antiferromagnet."""
+    """A coupling J on every edge, times its weight if it has one. J < 0 is the antiferromagnet.
+
+    E(s) = −J Σ_edges A_ij s_i s_j − Σ_i h_i s_i, where `h` is a number or an array (n,).
+    """
     graph = as_undirected(graph)
     A = graph.adjacency
     require_memory(8 * A.nnz + 9 * A.shape[0], f"a magnet of {A.nnz // 2:,} bonds", "use fewer")

@@ -66,12 +66,15 @@ def check_patterns(patterns: ArrayLike) -> PackedPatterns:
     return PackedPatterns(array, "patterns")
 
 
-def dot_products(columns: np.ndarray, others: np.ndarray, length: int) -> np.ndarray:
+def dot_products(
+    columns: np.ndarray, others: np.ndarray, length: int, out: np.ndarray | None = None
+) -> np.ndarray:
     """Exact dot products (others, columns) between packed ±1 vectors of this length."""
     shape = others.shape[1], columns.shape[1]
-    require_memory(8 * shape[0] * shape[1], f"an array of shape {shape}", "use fewer states")
-    products = np.empty(shape)
+    if out is None:
+        require_memory(8 * shape[0] * shape[1], f"an array of shape {shape}", "use fewer states")
+        out = np.empty(shape)
     for block in row_blocks(shape[0], columns.size, entries=1 << 27):
         stop_if_asked()
-        all_dot_products(columns, np.ascontiguousarray(others[:, block]), length, products[block])
-    return products
+        all_dot_products(columns, np.ascontiguousarray(others[:, block]), length, out[block])
+    return out

@@ -54,6 +54,23 @@ def test_balance_comes_with_its_proof():
     assert 10 < sum(verdicts) < 50
 
 
+@pytest.mark.parametrize("n", [3, 4, 501])
+def test_the_frustrated_cycle_of_a_ring_is_all_of_it(n):
+    i = np.arange(n)
+    ring = sn.Ising.from_edges(i + 2, (i + 1) % n + 2, np.where(i == 1, -1, 1))
+    cycle = frustration.balance(ring).cycle
+    assert sorted(cycle) == list(i + 2) and sign_round(ring.J.toarray(), cycle) == -1
+
+
+def test_a_synapse_that_learned_nothing_is_no_bond():
+    net = sn.Hopfield(sn.random_patterns(4, 100, seed=1), graph=sn.graphs.triangular(10))
+    assert not net.J.data.all()
+    plain = sn.Ising(net.J.toarray())
+    for count in frustration.triangles, frustration.plaquettes:
+        assert repr(count(net)) == repr(count(plain))
+    assert frustration.gauge(net, net.patterns[0]).J.nnz == np.count_nonzero(plain.J)
+
+
 def test_one_stored_pattern_is_a_ferromagnet_in_disguise():
     pattern = sn.random_patterns(1, 20, seed=0)[0]
     net = sn.Hopfield(pattern, warn=False)

@@ -51,3 +51,10 @@ def test_degree_three_holds_two_patterns_a_spin():
 def test_an_impossible_degree_is_refused(degree):
     with pytest.raises(ValueError, match="degree must be"):
         sn.DenseMemory([1, -1], degree=degree)
+
+
+def test_tables_that_would_not_fit_are_refused(monkeypatch):
+    net = sn.DenseMemory(np.ones(10**6, np.int8))
+    monkeypatch.setattr("spinnet._memory._limits", lambda: [5e7] * 3)
+    with pytest.raises(MemoryError, match="dense memory of 1,000,000 spins"):
+        net.energy(np.ones(net.n, np.int8))

@@ -8,6 +8,7 @@ import numpy as np
 from spinnet._checks import check_fraction
 from spinnet._memory import require_memory
 from spinnet.kernels.edges import hebb_on_edges
+from spinnet.kernels.symmetry import symmetrize
 from spinnet.models.learning.rule import Rule, Synapses
 from spinnet.models.learning.wiring import AllPairs, OnEdges, Wiring
 from spinnet.models.matrix_engine import matrix_engine
@@ -70,7 +71,7 @@ class covariance(Rule):
         duals = np.c_[deviations, -a * deviations.sum(axis=1)] / (n * np.sqrt(1 - a * a))
         extended = PackedPatterns(np.vstack([spins, np.ones(n, np.int8)]), "patterns")
         engine = partial(factor_engine, extended, duals, h)
-        return Synapses(engine, partial(wiring.outer, deviations, deviations, symmetric=True), h)
+        return Synapses(engine, partial(_all_covariances, patterns, a, wiring), h)
 
 
 def _all_sums(patterns: PackedPatterns, wiring: AllPairs) -> np.ndarray:
@@ -78,6 +79,16 @@ def _all_sums(patterns: PackedPatterns, wiring: AllPairs) -> np.ndarray:
     J = dot_products(patterns.by_spin, patterns.by_spin, patterns.p)
     J /= patterns.n
     np.fill_diagonal(J, 0)
+    return J
+
+
+def _all_covariances(patterns: PackedPatterns, a: float, wiring: AllPairs) -> np.ndarray:
+    """Multiplied out, the sum is Hebb's less a term for each of the two spins."""
+    wiring.check_size(copies=1)
+    bits, p = patterns.by_spin, patterns.p
+    J = dot_products(bits, bits, p)
+    J -= a * (4.0 * np.bitwise_count(bits).sum(axis=0) - 2 * p - p * a)
+    symmetrize(J, 0.5 / (patterns.n * (1 - a * a)), True)
     return J
 
 

@@ -10,7 +10,7 @@ from spinnet._checks import check_amount
 from spinnet._memory import require_memory
 from spinnet._threads import stop_if_asked
 from spinnet.models.learning.rule import Rule, Synapses
-from spinnet.models.learning.wiring import Wiring
+from spinnet.models.learning.wiring import AllPairs, Wiring
 from spinnet.models.packed import PackedPatterns, dot_products
 from spinnet.models.pattern_engine import factor_engine
 
@@ -39,7 +39,7 @@ class _Spectral(Rule):
         if len(gains) == n and np.allclose(gains * values, 1):
             shortfall = f"the patterns span all {n} dimensions, which leaves no couplings"
         engine = partial(factor_engine, patterns, duals, np.zeros(n))
-        return Synapses(engine, partial(_matrix, patterns, duals, wiring), shortfall=shortfall)
+        return Synapses(engine, partial(_matrix, patterns, duals), shortfall=shortfall)
 
 
 @dataclass(frozen=True, repr=False)
@@ -73,5 +73,6 @@ class dreaming(_Spectral):
         return 1 / (eigenvalues + (1 - eigenvalues) / (1 + self.time))
 
 
-def _matrix(patterns: PackedPatterns, duals: np.ndarray, wiring: Wiring) -> np.ndarray:
-    return wiring.outer(patterns.n * duals, patterns.unpack(np.float64).T, symmetric=True)
+def _matrix(patterns: PackedPatterns, duals: np.ndarray) -> np.ndarray:
+    xi = patterns.unpack(np.float64).T
+    return AllPairs(patterns.n).outer(patterns.n * duals, xi, symmetric=True)

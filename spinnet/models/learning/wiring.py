@@ -69,7 +69,7 @@ class OnEdges:
     def strengths(self) -> np.ndarray:
         return self.adjacency @ np.ones(self.graph.n) / self.mean_degree
 
-    def outer(self, left: np.ndarray, right: np.ndarray, *, symmetric: bool = False) -> Matrix:
+    def outer(self, left: np.ndarray, right: np.ndarray) -> Matrix:
         """J_ij = A_ij (left_i·right_j + right_i·left_j) / 2⟨k⟩, for arrays (n, k)."""
         A, sums = self.adjacency, np.empty(self.adjacency.nnz, left.dtype)
         dots_on_edges((A.indptr, A.indices, *map(np.ascontiguousarray, (left, right))), sums)
