@@ -48,9 +48,11 @@ def as_bits(array: np.ndarray, name: str) -> np.ndarray:
     """States (..., n) as columns (words, states) of uint64; bit i of a column is 1 for s_i = +1."""
     n = array.shape[-1]
     require_room(array, 16 * words_for(n) / n, name)
-    rows = np.zeros((array.size // n, words_for(n) * 8), np.uint8)
+    rows, width = np.zeros((array.size // n, words_for(n) * 8), np.uint8), (n + 7) // 8
     for block, up in _up_blocks(array, name):
-        rows[block, : (n + 7) // 8] = np.packbits(up, axis=1, bitorder="little")
+        whole = np.zeros((len(up), 8 * width), bool)  # packing short rows one by one is slow
+        whole[:, :n] = up
+        rows[block, :width] = np.packbits(whole, bitorder="little").reshape(-1, width)
     return np.ascontiguousarray(rows.view(np.uint64).T)
 
 

@@ -97,7 +97,10 @@ class Volume:
         return self.modules_settled
 
     def __repr__(self) -> str:
-        return f"Volume(fraction={self.fraction:.4f} ± {self.error:.4f}, starts={self.starts})"
+        spread = (
+            f"± {self.error:.4f}" if self.error else "in [{:.4f}, {:.4f}]".format(*self.interval)
+        )
+        return f"Volume(fraction={self.fraction:.4f} {spread}, starts={self.starts})"
 
 
 def volume(

@@ -16,7 +16,11 @@ def add_network_options(parser: ArgumentParser, *, several_rules: bool = False) 
     add = parser.add_argument
     add_run_options(parser)
     add("--rule", nargs="+" if several_rules else None, help=RULES)
-    add("--activity", type=float, help="the share of a pattern's spins that are +1; by default 0.5")
+    add(
+        "--activity",
+        type=float,
+        help="the share of a pattern's spins that are +1; by default 0.5. Others need --rule covariance",
+    )
     add("--graph", type=Path, metavar="FILE", help="the wiring: an edge list or a matrix")
     add("--symmetrize", action="store_true", help="join two nodes if either direction has an edge")
     add("--unweighted", action="store_true", help="give every edge of the graph weight 1")

@@ -163,9 +163,7 @@ def _anneal(
     log_weights = np.full(replicas, model.n * math.log(2))
     shares = np.array_split(log_weights, -(-replicas // _GROUP))
     groups, steps = [_Group(model, T, len(share), rng) for share in shares], np.diff(betas)
-    # While it cools, the kernel for whole couplings rounds off rare flips, which would bias ln Z.
-    rough = model.engine.whole and model.engine.couplings is not None
-    stretches = row_blocks(len(steps), 1, 1 if rough else _STRETCH)
+    stretches = row_blocks(len(steps), 1, _STRETCH)
 
     def task(items: slice, monitor: Monitor) -> None:
         for share, group in zip(shares[items], groups[items], strict=True):

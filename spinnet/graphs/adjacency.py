@@ -3,6 +3,7 @@
 SciPy is imported on first use, so that a model without a graph does not wait for it.
 """
 
+import os
 import sys
 from collections.abc import Hashable
 from typing import Any
@@ -116,6 +117,8 @@ def stronger_direction(matrix: Adjacency) -> Adjacency:
 
 
 def _to_sparse(given: Any) -> Adjacency:
+    if isinstance(given, str | os.PathLike):
+        raise TypeError(f"{given} is no graph; read a file with spinnet.io.read_graph(path)")
     from scipy import sparse
 
     if is_networkx(given):

@@ -75,7 +75,7 @@ def run_chains(
             swapping = rungs > 1 and (position // plan.stride + 1) % plan.swap_every == 0
             turn = Turn(
                 plan.key, first, position, total - sweep + 1 if steady else 1,
-                (end - first) * total - sweep, plan.metropolis, annealing,
+                (end - first) * total - sweep, plan.metropolis, annealing and sweep <= plan.burn_in,
                 swapping or sweep == next_record,
             )  # fmt: skip
             advance(flock, turn, group, monitor.stop)

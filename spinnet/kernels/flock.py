@@ -24,7 +24,7 @@ class Turn(NamedTuple):
     steady_sweeps: int  # from this one on, at the same temperatures
     sweeps_ahead: int  # that the flock will run in all, for later chains too
     metropolis: bool
-    annealing: bool
+    rough: bool  # it anneals, and records nothing, so very rare flips may be left out
     measured: bool  # whether the totals are wanted
 
 

@@ -55,7 +55,7 @@ class LaneFlock(NamedTuple):
                 heat.gains[lane] = min(1 / (math.log(2) * scale), _STEEPEST)
                 heat.slacks[lane] = np.inf if np.isinf(scale) else self.slack
                 hottest = max(hottest, scale)
-            warm(self.rule, heat, hottest * (ROUGH_REACH if turn.annealing else REACH))
+            warm(self.rule, heat, hottest * (ROUGH_REACH if turn.rough else REACH))
             _sweep(self, self.rows[first // self.sharing], heat, turn, first, stop)
             if turn.measured:
                 _hand_over(self.totals, self.sharing > 1, tallies, first, len(scales))

@@ -3,15 +3,9 @@
 import numpy as np
 
 from spinnet._threads import Monitor
-from spinnet.kernels.compiler import kernel, operation
-from spinnet.kernels.store import Store, copy, energy, field, load, move
+from spinnet.kernels.compiler import kernel
+from spinnet.kernels.store import Store, copy, energy, field, load, refresh
 from spinnet.kernels.sweep import is_raised
-
-
-@operation
-def refresh(store: Store) -> None:
-    """Take note that the spins and their sums were overwritten."""
-    move(store, 0, 0)
 
 
 @kernel

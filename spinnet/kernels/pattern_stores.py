@@ -11,7 +11,7 @@ import numpy as np
 from spinnet.kernels.bits import distance, dot_products
 from spinnet.kernels.compiler import operation, reduction
 from spinnet.kernels.store import Store, copy
-from spinnet.kernels.vectors import signed_add, signed_sum
+from spinnet.kernels.vectors import put_in_order, signed_add, signed_sum
 
 
 @operation
@@ -43,6 +43,9 @@ class HebbStore(NamedTuple):
 
     def changing(self) -> tuple[np.ndarray, ...]:
         return self.spins, self.overlaps
+
+    def refresh(self) -> None:
+        put_in_order(self.overlaps)
 
     def looks_ahead(self) -> bool:
         return True

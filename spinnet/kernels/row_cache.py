@@ -11,7 +11,7 @@ import numpy as np
 
 from spinnet.kernels.compiler import inlined
 from spinnet.kernels.pattern_stores import couplings_to
-from spinnet.kernels.store import Store, coupling, energy, field, looks_ahead, move
+from spinnet.kernels.store import Store, coupling, energy, field, looks_ahead, move, refresh
 from spinnet.kernels.vectors import add_row
 
 TALLIES = 4
@@ -50,6 +50,9 @@ class RowCache(NamedTuple):
 
     def energy(self) -> float:
         return energy(self.direct)
+
+    def refresh(self) -> None:
+        refresh(self.direct)
 
     def changing(self) -> tuple[np.ndarray, ...]:
         return *self.direct.changing(), self.fields, self.tallies[CACHING:][:1]

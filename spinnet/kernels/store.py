@@ -35,6 +35,12 @@ def energy(store: Store) -> float:
 
 
 @operation
+def refresh(store: Store) -> None:
+    """Take note that the spins and their sums were overwritten."""
+    move(store, 0, 0)
+
+
+@operation
 def adapt(store: Store, flips: int, sweeps_ahead: int) -> None:
     """A chance to change strategy, given the flips in the last sweep. Optional."""
 

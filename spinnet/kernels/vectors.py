@@ -103,6 +103,23 @@ def signed_sum(_: Any, bits: Any, values: Any) -> Any:
 
 
 @intrinsic
+def put_in_order(_: Any, values: Any) -> Any:
+    """From the order of the bits to that of `signed_add`, in place."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        if values.dtype == types.int16 and not _has_masks(context):
+            array = context.make_array(values)(context, builder, args[0])
+            order = [16 * (k % 4) + k // 4 for k in range(LANES)]
+            with cgutils.for_range(
+                builder, builder.udiv(array.nitems, array.nitems.type(LANES))
+            ) as loop:
+                moved = _pick(builder, _load(builder, array, loop.index, LANES), order)
+                builder.store(moved, _address(builder, array, loop.index, LANES), align=1)
+
+    return types.void(values), build
+
+
+@intrinsic
 def copy_few(_: Any, source: Any, start: Any, target: Any, place: Any, factor: Any) -> Any:
     """target[place : place + FEW] = factor * source[start : start + FEW], in integers."""
 

@@ -93,7 +93,6 @@ def not_pairwise(model: object, tool: str) -> TypeError:
 
 def check_model(model: object) -> None:
     if not isinstance(model, Model):
-        raise TypeError(
-            f"expected a model, not {type(model).__name__}; "
-            "make one with spinnet.Ising(J), Ising.from_dimod(bqm) or spinnet.Hopfield(patterns)"
-        )
+        mend = "make one with spinnet.Ising(J), Ising.from_dimod(bqm) or spinnet.Hopfield(patterns)"
+        mend = "pass its .model" if hasattr(model, "model") else mend
+        raise TypeError(f"expected a model, not {type(model).__name__}; {mend}")

@@ -8,6 +8,7 @@ from spinnet._checks import check_choice
 from spinnet.plot.canvas import (
     LOAD,
     TEMPERATURE,
+    as_label,
     axes_or_new,
     check_result,
     draw_boundary,
@@ -20,6 +21,7 @@ from spinnet.plot.canvas import (
 from spinnet.studies.scanning import mean_and_error
 from spinnet.theory import hopfield as theory
 
+_USUAL = {"rule": "hebb", "patterns": "random", "graph": "complete"}
 _QUANTITIES = {"overlap": "overlap $m$", "q": "Edwards-Anderson $q$"}
 
 
@@ -32,7 +34,9 @@ def phase_diagram(result: xr.Dataset, ax: Axes | None = None, *, show: str = "ov
         _draw_boundaries(ax, ax.get_xlim()[1])
     ax.set_xlabel(LOAD)
     if "n" in result.attrs:
-        ax.set_title(f"$n$ = {result.attrs['n']:,}")
+        named = {key: result.attrs.get(key, usual) for key, usual in _USUAL.items()}
+        unusual = [as_label(name) for key, name in named.items() if name != _USUAL[key]]
+        ax.set_title(", ".join([f"$n$ = {result.attrs['n']:,}", *unusual]), wrap=True)
     return ax
 
 
@@ -42,11 +46,12 @@ def overlap(result: xr.Dataset, ax: Axes | None = None) -> Axes:
     ax = axes_or_new(ax)
     values = finite_part(with_axes(result["overlap"], "alpha", "temperature", "sample"))
     T = values["temperature"].values
+    line = "none" if has_theory(result) else "solid"
     fine = np.linspace(T[0], T[-1], 600)
     for curve, style in zip(values, styles(), strict=False):
         alpha = float(curve["alpha"])
-        label = rf"$\alpha$ = {alpha:g}"
-        ax.errorbar(T, *mean_and_error(curve), linestyle="none", label=label, **style)
+        label = rf"$\alpha$ = {alpha:.3g}"
+        ax.errorbar(T, *mean_and_error(curve), linestyle=line, label=label, **style)
         if has_theory(result):
             ax.plot(fine, theory.overlap(alpha, fine), color=style["color"], linewidth=1)
     ax.set(xlabel=TEMPERATURE, ylabel=_QUANTITIES["overlap"])

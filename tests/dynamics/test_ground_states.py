@@ -18,7 +18,7 @@ BEST_CUTS = {
 MODELS = [
     sn.spin_glass(sn.graphs.lattice((8, 8)), bonds="pm", seed=1),
     sn.spin_glass(sn.graphs.random_regular(100, 3, seed=1), h=0.3, seed=1),
-    sn.sherrington_kirkpatrick(200, seed=1),
+    sn.sherrington_kirkpatrick(600, seed=1),
 ]
 
 

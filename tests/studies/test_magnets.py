@@ -111,7 +111,7 @@ def test_noise_far_from_the_crossing_is_no_crossing():
 
 def test_sherrington_kirkpatrick_has_three_phases():
     mean = sn.studies.sherrington_kirkpatrick(
-        100, [0, 2], [0.5, 0.7, 1, 1.4, 2], 6, 600, seed=1
+        200, [0, 2], [0.5, 0.7, 1, 1.4, 2], 24, 100, seed=1
     ).mean("sample")
     glass, ordered, hot = (mean.sel(J0=J0, temperature=T) for J0, T in [(0, 0.5), (2, 0.5), (0, 2)])
     assert glass["q"] > 0.4 > 0.15 > glass["magnetization"] and hot["q"] < 0.15
