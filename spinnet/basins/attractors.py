@@ -49,6 +49,7 @@ class Census:
 
     @property
     def error(self) -> np.ndarray:
+        """Of each share, binomial; 0 in an exact census."""
         return binomial_error(self.share, self.starts) * (not self.exact)
 
     @property

@@ -38,6 +38,7 @@ class Profile:
 
     @property
     def probability_error(self) -> np.ndarray:
+        """Its binomial standard error, (k,)."""
         return binomial_error(self.probability, len(self.pattern))
 
     @property
@@ -47,10 +48,12 @@ class Profile:
 
     @property
     def final_overlap(self) -> np.ndarray:
+        """The mean over the trials, (k,)."""
         return self.overlaps.mean(axis=1)
 
     @property
     def final_overlap_error(self) -> np.ndarray:
+        """Its standard error, (k,)."""
         return self.overlaps.std(axis=1) / np.sqrt(len(self.pattern) - 1 or np.nan)
 
     def __repr__(self) -> str:

@@ -37,6 +37,7 @@ class Volume:
 
     @property
     def error(self) -> float:
+        """Its binomial standard error."""
         return binomial_error(self.fraction, self.starts)
 
     @property
@@ -51,6 +52,7 @@ class Volume:
 
     @property
     def per_pattern_error(self) -> np.ndarray:
+        """Its binomial standard error."""
         return binomial_error(self.per_pattern, self.starts)
 
     @property
@@ -70,6 +72,7 @@ class Volume:
 
     @property
     def sweeps_error(self) -> float:
+        """Its standard error over the starts."""
         return _mean_and_error(self.times)[1]
 
     @property
@@ -79,6 +82,7 @@ class Volume:
 
     @property
     def module_error(self) -> float:
+        """Its standard error over the starts."""
         return _mean_and_error(self._by_module)[1] / (len(self._by_module) - 1)
 
     @property
@@ -88,6 +92,7 @@ class Volume:
 
     @property
     def chimera_error(self) -> float:
+        """Its binomial standard error."""
         return binomial_error(self.chimera_fraction, self.starts)
 
     @property

@@ -19,7 +19,7 @@ def add_network_options(parser: ArgumentParser, *, several_rules: bool = False) 
     add(
         "--activity",
         type=float,
-        help="the share of a pattern's spins that are +1; by default 0.5. Others need --rule covariance",
+        help="the share of +1 spins; other than 0.5, use --rule covariance",
     )
     add("--graph", type=Path, metavar="FILE", help="the wiring: an edge list or a matrix")
     add("--symmetrize", action="store_true", help="join two nodes if either direction has an edge")

@@ -24,6 +24,7 @@ class Balance:
 
     @property
     def balanced(self) -> bool:
+        """Whether one state satisfies every bond."""
         return self.state is not None
 
     @property

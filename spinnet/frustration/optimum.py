@@ -35,6 +35,7 @@ class Index:
 
     @property
     def proven(self) -> bool:
+        """Whether `value` has met `lower_bound`."""
         return self.lower_bound == self.value
 
     @property

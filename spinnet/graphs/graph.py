@@ -97,6 +97,7 @@ class Graph:
 
     @property
     def n(self) -> int:
+        """The number of nodes."""
         return self._matrix.shape[0]
 
     @property
@@ -111,6 +112,7 @@ class Graph:
 
     @property
     def mean_degree(self) -> float:
+        """The mean number of neighbours."""
         return self._matrix.nnz / self.n
 
     @cached_property

@@ -15,8 +15,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
+from spinnet.kernels.building import splat
 from spinnet.kernels.compiler import inlined
-from spinnet.kernels.vectors import splat
 
 WIDTH = 32
 Lanes = Any

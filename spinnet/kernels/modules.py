@@ -3,7 +3,7 @@
 import numpy as np
 
 from spinnet.kernels.compiler import kernel
-from spinnet.kernels.vectors import signed_add
+from spinnet.kernels.signed_sums import signed_add
 
 
 @kernel

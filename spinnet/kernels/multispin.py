@@ -15,8 +15,9 @@ from spinnet.kernels.compiler import inlined, kernel
 from spinnet.kernels.lane_noise import next_bits, seed_lanes
 from spinnet.kernels.lanes import WIDTH, Lanes, filled, read, reinterpret, where, write
 from spinnet.kernels.noise import Noise, Stream, draw_uniform, stream_of
+from spinnet.kernels.signed_sums import signed_add
 from spinnet.kernels.sweep import is_raised
-from spinnet.kernels.vectors import hidden, signed_add
+from spinnet.kernels.vectors import hidden
 
 SHARING = 16
 SAMPLES = SHARING * WIDTH

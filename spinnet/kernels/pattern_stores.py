@@ -10,8 +10,8 @@ import numpy as np
 
 from spinnet.kernels.bits import distance, dot_products
 from spinnet.kernels.compiler import operation, reduction
+from spinnet.kernels.signed_sums import put_in_order, signed_add, signed_sum
 from spinnet.kernels.store import Store, copy
-from spinnet.kernels.vectors import put_in_order, signed_add, signed_sum
 
 
 @operation

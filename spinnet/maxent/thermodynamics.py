@@ -35,6 +35,8 @@ class Measured(float):
 
 
 class HeatCapacity(NamedTuple):
+    """At each of K temperatures, with its standard error; all are (K,)."""
+
     T: np.ndarray
     value: np.ndarray  # (⟨E²⟩ − ⟨E⟩²)/T², not divided by n
     error: np.ndarray

@@ -34,6 +34,7 @@ class DenseMemory(Memory):
 
     @property
     def degree(self) -> int:
+        """The power of the overlaps in the energy."""
         return self._degree
 
     def _build_engine(self) -> Engine:

@@ -49,9 +49,11 @@ class Rule(ABC):
     needs_all_pairs: ClassVar[bool] = False
 
     @abstractmethod
-    def store(self, patterns: PackedPatterns, wiring: Wiring) -> Synapses: ...
+    def store(self, patterns: PackedPatterns, wiring: Wiring) -> Synapses:
+        """The couplings that hold these patterns."""
 
     def learn(self, patterns: PackedPatterns, graph: Graph | None) -> Synapses:
+        """`store`, on a graph or on all pairs."""
         if graph is not None and self.needs_all_pairs:
             raise ValueError(
                 f"the {self.name} rule couples every pair of spins, and is not defined on a "
@@ -76,6 +78,7 @@ class Rule(ABC):
 
     @property
     def options(self) -> dict[str, Any]:
+        """Its parameters, by name."""
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def __repr__(self) -> str:
