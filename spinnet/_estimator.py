@@ -1,6 +1,8 @@
 """scikit-learn's conventions for whatever has `fit`, without importing scikit-learn."""
 
 import inspect
+from collections.abc import Mapping
+from functools import cache
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -26,7 +28,7 @@ class Estimator:
     n_features_in_: int
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
+        return {name: getattr(self, name) for name in self._arguments()}
 
     def set_params(self, **params: Any) -> Self:
         known = self.get_params()
@@ -39,7 +41,7 @@ class Estimator:
         return self
 
     def __repr__(self) -> str:
-        defaults = inspect.signature(type(self)).parameters
+        defaults = self._arguments()
         changed = (
             f"{name}={value!r}"
             for name, value in self.get_params().items()
@@ -62,11 +64,20 @@ class Estimator:
             input_tags=utils.InputTags(allow_nan=self._allows_nan),
         )
 
+    @classmethod
+    @cache
+    def _arguments(cls) -> Mapping[str, inspect.Parameter]:
+        return inspect.signature(cls).parameters
+
     def _check_fitted(self) -> None:
         if not self.__sklearn_is_fitted__():
             raise NotFittedError(f"this {type(self).__name__} is not fitted yet; call fit first")
 
     def _check_samples(self, X: ArrayLike, *, fitted: bool) -> np.ndarray:
+        array = self._check_shape(X, fitted=fitted)
+        return array if self._allows_nan else check_finite(array, "X")
+
+    def _check_shape(self, X: ArrayLike, *, fitted: bool) -> np.ndarray:
         """(samples, features), not copied. If `fitted`, with the features that `fit` saw."""
         if fitted:
             self._check_fitted()
@@ -81,4 +92,4 @@ class Estimator:
                 f"X has {array.shape[1]} features, but this {type(self).__name__} was fitted "
                 f"to {self.n_features_in_}"
             )
-        return array if self._allows_nan else check_finite(array, "X")
+        return array

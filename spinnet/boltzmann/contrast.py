@@ -9,12 +9,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from spinnet.boltzmann.density import normalized
-from spinnet.boltzmann.layers import Layers, dots, fire, sum_out, tiled
+from spinnet.boltzmann.layers import Layers, fire, new_padded, scratch, squash
 from spinnet.boltzmann.valleys import weighted_states
-from spinnet.kernels.bipartite import add_outer_products, new_active, transpose_tiles
+from spinnet.kernels.bipartite import move_biases, move_weights, new_words, transpose
 
 _DAMPING = 0.5
-_MEMORY = 1000  # rows over which λ is averaged
 
 
 @dataclass
@@ -33,13 +32,14 @@ class Contrast:
     def step(self, batch: np.ndarray, rate: float) -> None:
         (visible, hidden), rng = self.layers, self.rng
         clamped = hidden.fields(batch)
+        weights: np.ndarray | float
         if self.method == "weighted":
             fields = np.concatenate([clamped, hidden.fields(visible.draw(self.chains, rng))])
             chains, log_weights = weighted_states(self.layers, fields, rng)
             weights = normalized(log_weights)[0]
         else:
             chains = self.chains if self.method == "persistent" else fire(clamped, rng)
-            weights = np.full(len(chains), 1 / len(chains))
+            weights = 1 / len(chains)
         for _ in range(self.sweeps):
             fantasies = visible.draw(chains, rng)
             free = hidden.fields(fantasies)
@@ -48,25 +48,16 @@ class Contrast:
             self.chains = chains[rng.choice(len(chains), len(self.chains), p=weights)]
         elif self.method == "persistent":
             self.chains = chains
-        v, h = np.concatenate([batch, fantasies]), sum_out(np.concatenate([clamped, free]))[1]
-        shares = np.concatenate([np.full(len(batch), 1 / len(batch)), -weights], dtype=np.float32)
-        h -= self.hidden_rates
+        v, h = np.concatenate([batch, fantasies]), squash(np.concatenate([clamped, free]))
+        shares = np.empty(len(v), np.float32)
+        shares[: len(batch)], shares[len(batch) :] = rate / len(batch), -rate * weights
+        centres, keep = (self.rates, self.hidden_rates), 1 - rate * self.weight_decay
         if self.method == "weighted":
-            shares = _damped(shares, v - self.rates, h)
-        shares *= rate
-        self._move(v, shares, h * shares[:, None], 1 - rate * self.weight_decay)
-        self.hidden_rates += h[: len(batch)].sum(axis=0) / max(_MEMORY, len(batch))
-
-    def _move(self, v: np.ndarray, shares: np.ndarray, h: np.ndarray, keep: float) -> None:
-        """ΔW = (v − μ)ᵀ h, for h centred and weighted. The biases lose ΔW λ and μ ΔW."""
-        (visible, hidden), values = self.layers, tiled(h)
-        totals = values.sum(axis=1)
-        add_outer_products(v, self.rates, values, totals, keep, hidden.tiles, new_active(v))
-        transpose_tiles(hidden.tiles, visible.tiles)
-        centred = v.astype(np.float32)
-        centred -= self.rates
-        visible.bias += dots(centred.T, shares - dots(h, self.hidden_rates))
-        hidden.bias += dots(h.T, 1 - dots(centred, self.rates))
+            shares = _damped(shares, v - self.rates, h - self.hidden_rates)
+        values, words = new_padded(*h.shape), new_words(*v.T.shape)
+        move_biases(v, h, shares, *centres, visible.bias, hidden.bias, len(batch), values)
+        move_weights(v, self.rates, values, keep, hidden.matrix, words, scratch.work)
+        transpose(hidden.matrix, visible.matrix)
 
 
 def _damped(shares: np.ndarray, v: np.ndarray, h: np.ndarray) -> np.ndarray:

@@ -12,7 +12,7 @@ from spinnet._checks import check_count
 from spinnet._seeds import Seed, generator, resolve_seed
 from spinnet.boltzmann.density import Density, normalized
 from spinnet.boltzmann.equilibrium import share_out
-from spinnet.boltzmann.layers import BLOCK, Layer, in_blocks, sum_out
+from spinnet.boltzmann.layers import BLOCK, Layer, in_blocks, squash
 from spinnet.boltzmann.restricted import RBM
 from spinnet.dynamics.partition import Partition
 from spinnet.neural.training import check_widths
@@ -58,7 +58,7 @@ class DeepBeliefNetwork(Density):
         def upward(states: np.ndarray) -> np.ndarray:
             activity = lowest.means(states)
             for rbm in self.rbms_[1:]:
-                activity = sum_out(activity @ rbm.weights_.T + rbm.hidden_bias_)[1]
+                activity = squash(activity @ rbm.weights_.T + rbm.hidden_bias_)
             return activity
 
         return in_blocks(upward, rows)

@@ -61,7 +61,8 @@ class Density(Estimator, ABC):
 
     def _rows(self, X: ArrayLike, *, fitted: bool = True) -> np.ndarray:
         """Checked, as bytes that are 0 or 1."""
-        return (as_spins(self._check_samples(X, fitted=fitted), "X") > 0).view(np.uint8)
+        spins = as_spins(self._check_shape(X, fitted=fitted), "X")
+        return np.greater(spins, 0, out=spins.view(bool)).view(np.uint8)
 
     def _generator(
         self, seed: Seed, purpose: str, start: np.ndarray | None = None

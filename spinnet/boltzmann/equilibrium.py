@@ -13,11 +13,12 @@ import numpy as np
 from spinnet._memory import require_memory, row_blocks
 from spinnet._threads import Monitor, run_tasks
 from spinnet.boltzmann.density import normalized, numbered_states
-from spinnet.boltzmann.layers import BLOCK, Layers, dots, fire, in_blocks, sum_out
+from spinnet.boltzmann.layers import BLOCK, Layers, dots, fire, in_blocks, squash, sum_out
 from spinnet.maxent.equilibrium import QUICK_TO_ENUMERATE
 from spinnet.maxent.features import log_odds
 
 _LEAST_CHAINS = 256  # to choose samples among
+_WORTH_THREADS = 4e-3  # seconds; each thread needs its own scratch, and the GIL between kernels
 Chains = Callable[[slice, np.random.Generator], None]
 
 
@@ -103,7 +104,7 @@ def conditional_means(
         for _ in range(sweeps // 2):
             fields = layers.visible.fields(layers.hidden.draw(states, rng))
             states = _hold(fire(fields, rng), held)
-            total += sum_out(fields)[1]
+            total += squash(fields)
         weights = normalized(log_weights.reshape(-1, replicas))[0] / (sweeps // 2)
         means[rows] = np.einsum("rk,rki->ri", weights, total.reshape(*weights.shape, -1))
 
@@ -128,7 +129,8 @@ def share_out(
             work(rows, np.random.default_rng([key, rows.start]))
             monitor.done[0] += 1
 
-    run_tasks(task, len(blocks), None, label=label, seconds=count * seconds)
+    threads = None if count * seconds > _WORTH_THREADS else 1
+    run_tasks(task, len(blocks), threads, label=label, seconds=count * seconds)
 
 
 def _cool(
@@ -144,7 +146,7 @@ def _cool(
     for old, new in pairwise(betas):
         states = _hold(fire(fields, rng), held) if clamped else fire(fields, rng)
         inputs = hidden.fields(states)
-        log_weights += sum_out(new * inputs)[0] - sum_out(old * inputs)[0]
+        log_weights += sum_out(new * inputs) - sum_out(old * inputs)
         log_weights += (new - old) * dots(states, visible.bias - base)
         fields = visible.fields(fire(new * inputs, rng))
         fields *= new

@@ -19,35 +19,37 @@ _BYTES_PER_UNIT = 24  # of a chain, with its fields and their copies
 class _Scratch(threading.local):
     def __init__(self) -> None:
         self.noise = new_noise(bipartite.NOISE_LENGTH)
+        self.work = aligned_zeros((bipartite.WORK_LENGTH,), np.float32)
 
 
-_scratch = _Scratch()
+scratch = _Scratch()
 
 
 class Layer:
     """Units whose log odds are states @ weights + bias, for the states of the other layer."""
 
-    def __init__(self, tiles: np.ndarray, bias: np.ndarray) -> None:
-        self.units, self.tiles = len(bias), tiles
-        self._padded_bias = np.concatenate([bias, np.zeros(WIDTH)], dtype=np.float32)
+    def __init__(self, matrix: np.ndarray, bias: np.ndarray) -> None:
+        """`matrix` is the weights, padded."""
+        self.units, self.matrix = len(bias), matrix
+        self._padded_bias = np.zeros(matrix.shape[1], np.float32)
         self.bias = self._padded_bias[: self.units]
-
-    @property
-    def weights(self) -> np.ndarray:
-        return np.hstack(list(self.tiles))[:, : self.units]
+        self.bias[:] = bias
 
     def fields(self, states: np.ndarray) -> np.ndarray:
         stop_if_asked()
-        out = np.empty(len(states) * self.units + WIDTH, np.float32)
-        active = bipartite.new_active(states)
-        bipartite.layer_fields(states, self.tiles, self._padded_bias, self.units, out, active)
-        return out[:-WIDTH].reshape(-1, self.units)
+        states, units = np.ascontiguousarray(states), self.units
+        out = np.empty(len(states) * units + WIDTH, np.float32)
+        words = bipartite.new_words(*states.shape)
+        bipartite.layer_fields(
+            states, self.matrix, self._padded_bias, units, out, words, scratch.work
+        )
+        return out[:-WIDTH].reshape(-1, units)
 
     def draw(self, states: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         return fire(self.fields(states), rng)
 
     def means(self, states: np.ndarray) -> np.ndarray:
-        return sum_out(self.fields(states))[1]
+        return squash(self.fields(states))
 
 
 class Layers(NamedTuple):
@@ -56,8 +58,8 @@ class Layers(NamedTuple):
 
     @staticmethod
     def of(weights: np.ndarray, visible_bias: np.ndarray, hidden_bias: np.ndarray) -> "Layers":
-        down, up = tiled(weights), new_tiles(*weights.T.shape)
-        bipartite.transpose_tiles(down, up)
+        down, up = padded(weights), new_padded(*weights.T.shape)
+        bipartite.transpose(down, up)
         return Layers(Layer(down, visible_bias), Layer(up, hidden_bias))
 
     @property
@@ -77,7 +79,7 @@ class Layers(NamedTuple):
 
     def log_weights(self, visible: np.ndarray) -> np.ndarray:
         """ln Σ_h exp(−E(v, h)) for each row v, which is minus its free energy."""
-        return sum_out(self.hidden.fields(visible))[0] + dots(visible, self.visible.bias)
+        return sum_out(self.hidden.fields(visible)) + dots(visible, self.visible.bias)
 
     def gibbs(self, visible: np.ndarray, sweeps: int, rng: np.random.Generator) -> np.ndarray:
         for _ in range(sweeps):
@@ -85,30 +87,36 @@ class Layers(NamedTuple):
         return visible
 
 
-def new_tiles(rows: int, columns: int) -> np.ndarray:
-    return aligned_zeros((-(-columns // WIDTH), rows, WIDTH), np.float32)
+def new_padded(rows: int, columns: int) -> np.ndarray:
+    return np.zeros((rows + -rows % WIDTH, columns + -columns % WIDTH), np.float32)
 
 
-def tiled(matrix: np.ndarray) -> np.ndarray:
-    tiles, columns = new_tiles(*matrix.shape), matrix.shape[1]
-    for first, tile in zip(range(0, columns, WIDTH), tiles, strict=True):
-        tile[:, : columns - first] = matrix[:, first : first + WIDTH]
-    return tiles
+def padded(matrix: np.ndarray) -> np.ndarray:
+    whole = new_padded(*matrix.shape)
+    whole[: len(matrix), : matrix.shape[1]] = matrix
+    return whole
 
 
 def fire(fields: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """States of units that have these log odds."""
     states, key = np.empty(fields.shape, np.uint8), rng.bit_generator.random_raw() >> 1
-    bipartite.fire(fields.ravel(), key, states.ravel(), _scratch.noise)
+    bipartite.fire(fields.ravel(), key, states.ravel(), scratch.noise)
     return states
 
 
-def sum_out(fields: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Σ_j ln(1 + exp fields[r, j]), and the probabilities of being on, which replace the fields."""
+def squash(fields: np.ndarray) -> np.ndarray:
+    """The probabilities of being on, which replace the log odds."""
+    fields = np.ascontiguousarray(fields)
+    bipartite.squash(fields.ravel())
+    return fields
+
+
+def sum_out(fields: np.ndarray) -> np.ndarray:
+    """Σ_j ln(1 + exp fields[r, j]). It spoils the fields."""
     rows, units = fields.shape
     sums = np.empty(rows)
     bipartite.sum_out(fields, np.zeros(units, np.float32), np.full(units, -1, np.int8), sums)
-    return sums, fields
+    return sums
 
 
 def dots(rows: np.ndarray, vector: np.ndarray) -> np.ndarray:
@@ -117,11 +125,14 @@ def dots(rows: np.ndarray, vector: np.ndarray) -> np.ndarray:
 
 
 def in_blocks(function: Callable[[np.ndarray], np.ndarray], rows: np.ndarray) -> np.ndarray:
-    first = function(rows[:BLOCK])
+    size = 2 * BLOCK
+    first = function(rows[:size])
+    if len(rows) <= size:
+        return first
     shape = len(rows), *first.shape[1:]
     require_memory(len(rows) * first[0].nbytes, f"a result of shape {shape}", "pass fewer rows")
     result = np.empty(shape, first.dtype)
-    result[:BLOCK] = first
-    for start in range(BLOCK, len(rows), BLOCK):
-        result[start : start + BLOCK] = function(rows[start : start + BLOCK])
+    result[:size] = first
+    for start in range(size, len(rows), size):
+        result[start : start + size] = function(rows[start : start + size])
     return result

@@ -18,7 +18,7 @@ from spinnet._memory import require_memory
 from spinnet._seeds import Seed, generator, resolve_seed
 from spinnet.boltzmann import equilibrium
 from spinnet.boltzmann.density import exact_partition
-from spinnet.boltzmann.layers import in_blocks, sum_out
+from spinnet.boltzmann.layers import in_blocks, squash
 from spinnet.boltzmann.streaming import Streamable
 from spinnet.boltzmann.valleys import log_z_near
 from spinnet.dynamics.partition import Partition, UnevenWeightsWarning, cool_until
@@ -88,7 +88,7 @@ class RBM(Streamable):
     def reconstruct(self, X: ArrayLike) -> np.ndarray:
         """The probability that each visible unit is on, given the mean hidden activity."""
         rows, hidden, W = self._rows(X), self._layers().hidden, self.weights_
-        return in_blocks(lambda v: sum_out(hidden.means(v) @ W + self.visible_bias_)[1], rows)
+        return in_blocks(lambda v: squash(hidden.means(v) @ W + self.visible_bias_), rows)
 
     def free_energy(self, X: ArrayLike) -> np.ndarray:
         """F(v) = −ln Σ_h exp(−E(v, h)) for each row, so that ln P(v) = −F(v) − ln Z."""

@@ -64,9 +64,10 @@ class Trainable(Density):
         def steps() -> Steps:
             for first in range(0, count, batches):
                 # Batches of equal size, so that no short one gets a full step.
-                shuffled = np.array_split(self.noise_.permutation(len(rows)), batches)
-                for step, batch in enumerate(shuffled, first):
-                    yield seen_as(rows[batch]), rate * (1 - step / count)
+                order = self.noise_.permutation(len(rows))
+                for k in range(batches):
+                    batch = rows.take(order[k::batches], axis=0)
+                    yield seen_as(batch), rate * (1 - (first + k) / count)
 
         self._learn(visible, steps(), count)
         some = visible[self.noise_.integers(len(rows), size=_JUDGED_ROWS)]
@@ -128,11 +129,11 @@ class Trainable(Density):
             with np.errstate(over="ignore", invalid="ignore"):
                 for _ in range(first, stop):
                     contrast.step(*next(steps))
-            if not abs(layers.hidden.tiles).max() < _RUNAWAY:
+            if not abs(layers.hidden.matrix).max() < _RUNAWAY:
                 raise ValueError("the weights ran away; lower the rate")
 
         run_steps(work, count, sweeps * (_STEP_COST + self.chains_.size * len(rates) / 10), "RBM")
-        self.weights_ = np.ascontiguousarray(layers.visible.weights)
+        self.weights_ = layers.visible.matrix[: layers.hidden.units, : len(rates)].copy()
         self.visible_bias_, self.hidden_bias_ = (layer.bias.copy() for layer in layers)
         self.hidden_rates_, self.chains_ = contrast.hidden_rates, contrast.chains
         self.counts_, self.rows_seen_ = counts, seen

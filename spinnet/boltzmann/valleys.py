@@ -7,7 +7,7 @@ The data shows where they are.
 import numpy as np
 
 from spinnet.boltzmann.density import normalized
-from spinnet.boltzmann.layers import Layer, Layers, fire, sum_out, tiled
+from spinnet.boltzmann.layers import Layer, Layers, fire, padded, sum_out
 
 _SWEEPS = 50, 100
 _STILL, _CHANCE = 0.85, 0.05  # shares of an overlap
@@ -31,8 +31,8 @@ def weighted_states(
     Together they are a sample of a known mixture of P(h | v). So the weights give each valley that
     a row lies in its true share, with no need to cross. That takes valleys of few states.
     """
-    states, log_norms = fire(fields, rng), sum_out(fields.copy())[0]
-    mixture = normalized(Layer(tiled(fields.T), -log_norms).fields(states))[1]
+    states, log_norms = fire(fields, rng), sum_out(fields.copy())
+    mixture = normalized(Layer(padded(fields.T), -log_norms).fields(states))[1]
     return states, layers.swapped.log_weights(states) - mixture
 
 

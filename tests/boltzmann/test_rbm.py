@@ -14,6 +14,7 @@ from boltzmann_referees import (
 )
 from spinnet.boltzmann import RBM, DeepBeliefNetwork, equilibrium, valleys
 from spinnet.boltzmann.contrast import Contrast
+from spinnet.boltzmann.layers import Layers
 
 
 @pytest.mark.parametrize(("n", "hidden"), [(5, 3), (3, 6), (1, 1)])
@@ -52,8 +53,8 @@ def test_the_mean_step_is_the_gradient_by_enumeration(method):
     def step():
         layers, chains = rbm._layers(), np.zeros((500, 3), np.uint8)
         Contrast(layers, mu, lam.copy(), chains, method, 30, 0.0, rng).step(batch, 1.0)
-        assert np.array_equal(layers.visible.weights, layers.hidden.weights.T)
-        return np.r_[layers.visible.weights.ravel(), layers.visible.bias, layers.hidden.bias]
+        assert np.array_equal(layers.visible.matrix, layers.hidden.matrix.T)
+        return np.r_[layers.visible.matrix[:3, :4].ravel(), layers.visible.bias, layers.hidden.bias]
 
     before = np.r_[rbm.weights_.ravel(), rbm.visible_bias_, rbm.hidden_bias_]
     steps = np.array([step() for _ in range(25)]) - before
@@ -180,3 +181,24 @@ def test_a_deep_belief_network_agrees_with_enumeration():
     for rbm in network.rbms_:
         v = expit(v @ rbm.weights_.T + rbm.hidden_bias_)
     assert network.transform(every_state(4)) == pytest.approx(v, abs=1e-5)
+
+
+@pytest.mark.parametrize(("n", "hidden", "rows"), [(1, 1, 1), (32, 33, 2), (301, 70, 259)])
+def test_a_step_agrees_with_its_formula_past_the_edges_of_the_tables(n, hidden, rows):
+    rng = np.random.default_rng(2)
+    W, mu, lam = (rng.random(shape, np.float32) for shape in ((hidden, n), n, hidden))
+    W, b = (W - 0.5) / n**0.5, lam - 0.5
+    a = np.where(mu > 0.5, 1e3, -1e3)  # so that the fantasies are known
+    batch = (rng.random((rows, n)) < rng.random((rows, 1)) ** 3).view(np.uint8)
+    layers, chains = Layers.of(W, a, b), np.zeros((3, hidden), np.uint8)
+    np.testing.assert_allclose(layers.hidden.fields(batch), batch @ W.T + b, atol=1e-5)
+
+    contrast = Contrast(layers, mu, lam.copy(), chains, "persistent", 1, 0.1, rng)
+    contrast.step(batch, 0.5)
+    v, shares = np.vstack([batch, a > 0]), np.r_[np.full(rows, 0.5 / rows), -0.5]
+    h = 1 / (1 + np.exp(-v.astype(float) @ W.T - b)) - lam
+    dW = (shares * h.T) @ (v - mu)
+    np.testing.assert_allclose(layers.visible.matrix[:hidden, :n], 0.95 * W + dW, atol=1e-5)
+    np.testing.assert_allclose(layers.hidden.bias, b + shares @ h - dW @ mu, atol=1e-4)
+    np.testing.assert_allclose(contrast.hidden_rates, lam + h[:-1].sum(axis=0) / 1000, atol=1e-5)
+    assert np.count_nonzero(layers.hidden.matrix) == W.size  # the padding stays empty
