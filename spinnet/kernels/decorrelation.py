@@ -25,9 +25,16 @@ class Layer(NamedTuple):
 @inlined
 def _reach(layer: Layer, i: int, size: float, usual: float) -> float:
     """The most that a value may teach. It doubles along a run of outliers, a lasting change."""
-    reach = usual * 2.0 ** layer.outliers[i]
+    reach = usual * 2.0 ** layer.outliers[i] if layer.outliers[i] else usual
     layer.outliers[i] = layer.outliers[i] + 1 if size > usual else 0
     return reach
+
+
+@inlined
+def _hypot(a: float, b: float) -> float:
+    """libm's is slow, and needed only where a square would leave the range of floats."""
+    square = a * a + b * b
+    return math.sqrt(square) if 1e-290 < square < 1e290 else math.hypot(a, b)
 
 
 @inlined
@@ -39,20 +46,23 @@ def _standardize(layer: Layer, i: int, x: float, memory: float, warm_up: int) ->
     if layer.counts[i] == 1:
         layer.means[i] = x
     deviation, scale = x - layer.means[i], layer.scales[i]
-    z = deviation / math.hypot(scale, deviation / _LARGEST)  # 0/0 in a constant column
+    z = deviation / _hypot(scale, deviation / _LARGEST)  # 0/0 in a constant column
     reach = scale * _reach(layer, i, abs(z), _USUAL) if scale > 0 else math.inf
     lesson, rate = min(max(deviation, -reach), reach), 1 / min(layer.counts[i], memory)
     layer.means[i] += rate * lesson
-    layer.scales[i] = math.sqrt(1 - rate) * math.hypot(scale, math.sqrt(rate) * lesson)
+    layer.scales[i] = math.sqrt(1 - rate) * _hypot(scale, math.sqrt(rate) * lesson)
     return z if layer.counts[i] > warm_up else math.nan
 
 
 @inlined
-def _weaken(weights: np.ndarray, y: np.ndarray, strength: float) -> None:
-    """W ← (1 + strength yyᵀ)^(−1/2) W: the anti-Hebbian step, in a form that cannot overshoot."""
+def _weaken(weights: np.ndarray, y: np.ndarray, strength: float, growth: float) -> None:
+    """W ← growth (1 + strength yyᵀ)^(−1/2) W: the anti-Hebbian step, which cannot overshoot."""
     root = math.sqrt(1 + strength * dot(y, y))
+    gain = strength / (root * (1 + root))
     for i in range(len(weights)):
-        add_scaled(weights[i], -strength / (root * (1 + root)) * dot(weights[i], y), y)
+        along = gain * dot(weights[i], y)
+        for j in range(len(y)):
+            weights[i, j] = growth * (weights[i, j] - along * y[j])
 
 
 @inlined
@@ -102,12 +112,10 @@ def decorrelate(
         layer.lessons[0] += 1
         rate = 1 / min(layer.lessons[0] + d, max(memory, 10.0 * d))  # d² weights need many rows
         reach = _reach(layer, d, size, math.sqrt(d - gaps) + _USUAL)
-        _weaken(W, y, rate * min(1.0, reach / size) ** 2)
-        for k in range(gaps):  # cancels the growth below, so that a long gap changes nothing
-            _weaken(W, unseen[k], rate)
-        for i in range(d):
-            _assign(W[i], math.sqrt(1 + rate), W[i])
+        _weaken(W, y, rate * min(1.0, reach / size) ** 2, math.sqrt(1 + rate))
+        for k in range(gaps):  # cancels the growth, so that a long gap changes nothing
+            _weaken(W, unseen[k], rate, 1.0)
         turn = layer.lessons[0] % d  # one input at a time gets the floor, d times over
         if not math.isnan(z[turn]):
             _assign(y, 1.0, W[turn])
-            _weaken(W, y, rate * d * _FLOOR)
+            _weaken(W, y, rate * d * _FLOOR, 1.0)

@@ -19,17 +19,17 @@ def relative_changes(levels: ArrayLike, *, base: str = "previous") -> np.ndarray
     x = as_floats(levels, "levels", copies=9)
     if x.ndim not in (1, 2):
         raise ValueError(f"levels must have shape (steps,) or (steps, features), not {x.shape}")
-    x[np.isinf(x)] = np.nan
-    steps = np.indices(x.shape)[0]
-    known = np.maximum.accumulate(np.where(np.isnan(x), 0, steps), axis=0)[:-1]
-    previous, current = np.take_along_axis(x, known, axis=0), x[1:]
-    divisor = (
-        current if check_choice(base, "base", ("previous", "current")) == "current" else previous
-    )
-    changes = np.full_like(x, np.nan)
-    np.divide(
-        current - previous, divisor * np.sqrt(steps[1:] - known), changes[1:], where=divisor != 0
-    )
+    check_choice(base, "base", ("previous", "current"))
+    previous, current, spans, gaps = x[:-1], x[1:], None, ~np.isfinite(x)
+    if gaps.any():
+        x[gaps], steps = np.nan, np.indices(x.shape)[0]
+        known = np.maximum.accumulate(np.where(gaps, 0, steps), axis=0)[:-1]
+        previous, spans = np.take_along_axis(x, known, axis=0), steps[1:] - known
+    divisor, changes = current if base == "current" else previous, np.empty_like(x)
+    changes[:1], later = np.nan, np.subtract(current, previous, out=changes[1:])
+    with np.errstate(divide="ignore", invalid="ignore"):
+        later /= divisor if spans is None else divisor * np.sqrt(spans)
+    later[divisor == 0] = np.nan
     return changes
 
 

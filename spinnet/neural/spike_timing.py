@@ -1,5 +1,6 @@
 """Pair-based spike-timing-dependent plasticity."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
@@ -16,7 +17,8 @@ from spinnet._checks import (
     check_real,
 )
 from spinnet._memory import require_memory
-from spinnet._threads import stop_if_asked
+from spinnet.kernels.traces import Spikes, meet_traces
+from spinnet.neural.training import run_steps
 
 Trains = ArrayLike | Sequence[ArrayLike]
 
@@ -27,6 +29,7 @@ class STDP:
 
     The times τ are in the unit of the spike times, and τ₋ is τ₊ unless given. Simultaneous spikes
     change nothing. With `pairing="nearest"` a spike pairs only with the other cell's latest one.
+    Song, Miller and Abbott, Nat. Neurosci. 3, 919 (2000).
     """
 
     tau_plus: float
@@ -55,10 +58,10 @@ class STDP:
         Two lists give (post, pre). The time grows with the spikes, not with their pairs.
         """
         (sources, across), (targets, down) = _trains(pre, "pre"), _trains(post, "post")
-        shape = len(targets), len(sources)
+        shape = math.prod(down), math.prod(across)
         require_memory(32 * shape[0] * shape[1], f"changes of shape {shape}", "pass fewer trains")
-        gains = self._traces(sources, targets, self.tau_plus).T
-        losses = self._traces(targets, sources, self._tau_minus)
+        gains = self._traces(sources, targets, self.tau_plus, shape)
+        losses = self._traces(targets, sources, self._tau_minus, shape[::-1]).T
         return (self.a_plus * gains - self.a_minus * losses).reshape(down + across)[()]
 
     @property
@@ -66,30 +69,27 @@ class STDP:
         return self.tau_plus if self.tau_minus is None else self.tau_minus
 
     def _traces(
-        self, leaders: list[np.ndarray], others: list[np.ndarray], tau: float
+        self, leaders: Spikes, others: Spikes, tau: float, shape: tuple[int, int]
     ) -> np.ndarray:
-        """Σ exp(−Δt/τ) over the pairs in which the first train leads, (leaders, others)."""
-        sums = np.zeros((len(leaders), len(others)))
-        for i, train in enumerate(leaders):
-            if not len(train):
-                continue
-            logs = (train - train[0]) / tau  # the trace at t is exp(logs − t/τ), summed so far
-            logs = np.logaddexp.accumulate(logs) if self.pairing == "all" else logs
-            for j, other in enumerate(others):
-                stop_if_asked()
-                later = other[other > train[0]]
-                latest = logs[np.searchsorted(train, later) - 1]
-                sums[i, j] = np.exp(latest - (later - train[0]) / tau).sum()
+        """Σ exp(−Δt/τ) over the pairs in which the first side leads, (others, leaders)."""
+        sums, traces, taken = np.zeros(shape), np.zeros(shape[1]), np.zeros(1, np.int64)
+        keep = float(self.pairing == "all")
+
+        def work(first: int, stop: int) -> None:
+            meet_traces(leaders, others, float(tau), keep, (first, stop), taken, traces, sums)
+
+        run_steps(work, len(others.times), shape[1], "STDP")
         return sums
 
 
-def _trains(given: Any, name: str) -> tuple[list[np.ndarray], tuple[int, ...]]:
-    """Sorted trains, and the axis that they give the result."""
+def _trains(given: Any, name: str) -> tuple[Spikes, tuple[int, ...]]:
+    """The spikes of all trains, and the axis that they give the result."""
     several = np.iterable(given) and np.iterable(next(iter(given), None))
     trains = [check_numbers(train, name) for train in (given if several else [given])]
     if any(train.ndim != 1 or train.dtype == bool for train in trains):
         raise ValueError(
             f"{name} must list spike times; for a raster, use np.flatnonzero(row) * dt"
         )
-    ordered = [np.sort(check_finite(train, name).astype(np.float64)) for train in trains]
-    return ordered, (len(trains),) if several else ()
+    times = np.concatenate([check_finite(train, name) for train in trains], dtype=np.float64)
+    cells, order = np.arange(len(trains)).repeat(list(map(len, trains))), times.argsort()
+    return Spikes(times[order], cells[order]), (len(trains),) if several else ()

@@ -11,6 +11,7 @@ from spinnet._memory import require_memory
 from spinnet._spins import as_spins
 
 _ROUNDING = 1e-12  # so that weights of 0.7 and 0.1 reach a threshold of 0.8
+_MANY = 10**5
 
 
 class ThresholdNetwork:
@@ -62,7 +63,10 @@ class ThresholdNetwork:
         firing = as_spins(inputs, "inputs", self.inputs) > 0
         for weights, thresholds in self.layers:
             require_room(firing, 8 + 17 * len(weights) / weights.shape[1], "inputs")
-            firing = firing @ weights.T - thresholds >= -_ROUNDING * np.abs(weights).sum(axis=1)
+            sizes = np.abs(weights).sum(axis=1)
+            if firing.size > _MANY and sizes.max() < 2**24 and (weights == weights.round()).all():
+                weights = weights.astype(np.float32)  # twice as fast, and the sums are exact
+            firing = firing @ weights.T >= thresholds - _ROUNDING * sizes
         return firing.astype(int)
 
     def then(self, other: "ThresholdNetwork") -> Self:

@@ -27,6 +27,13 @@ def test_gates(name):
         assert outputs[:, 0].tolist() == [GATES[name](row) for row in rows]
 
 
+@pytest.mark.parametrize("large", [1, 2**25, 0.5 + 2**-30])
+def test_many_rows_fire_as_exactly_as_one(large):
+    rows = np.random.default_rng(0).random((40_000, 3)) < 0.5
+    fired = ThresholdNetwork(([large, 1, -1], large + 1))(rows)
+    np.testing.assert_array_equal(fired[:, 0], (rows == [1, 1, 0]).all(axis=1))
+
+
 def test_circuits_combine():
     gate = ThresholdNetwork.gate
     rows, bits = gate("majority", 3).beside(gate("xor", 3)).truth_table()  # a full adder
