@@ -29,7 +29,7 @@ def read_edges(
         table, stated = _below_titles(table, header)
     ends = _end_columns(headings or []) or (0, 1)
     if table.delimiter is None:  # a space inside a name would shift the columns
-        table.grid()
+        table.even_width()
     elif headings:
         table.refuse(table.widths > len(headings), "has more cells than the header")
     nodes = read_nodes(table, ends, stated, ignore_case)
@@ -71,13 +71,12 @@ def _end_columns(row: list[str]) -> tuple[int, int] | None:
 
 def _recur(table: Table, columns: tuple[int, int] = (0, 1)) -> bool:
     """Whether either end of the first row is a node in the later rows. A header may repeat."""
-    sources, targets = (table.column(column) for column in columns)
-    copies = sources == sources[0]
-    copies[copies] = targets[copies] == targets[0]
+    codes, labels = table.spellings(columns)
+    sources, targets = codes.T
+    copies = (sources == sources[0]) & (targets == targets[0])
     if not _end_columns(table.row(0)):
         copies[1:] = False
-    first = {sources[0], targets[0]} - {""}
-    return not (first.isdisjoint(sources[~copies]) and first.isdisjoint(targets[~copies]))
+    return any(labels[node] and node in codes[~copies] for node in codes[0])
 
 
 def _below_header(table: Table, header: bool | None) -> tuple[Table, list[str] | None]:
@@ -87,9 +86,7 @@ def _below_header(table: Table, header: bool | None) -> tuple[Table, list[str] |
     row, body = table.row(index), table.below(index + 1)
     if not len(body):
         raise ValueError("it has a header but no edges; check that it is whole")
-    for k in np.flatnonzero(body.column(0) == row[0])[:MAX_HEADINGS]:
-        if body.row(k) == row:
-            body.refuse(np.arange(len(body)) == k, "repeats the header")
+    body.refuse(body.texts == table.texts[index : index + 1], "repeats the header")
     if table.delimiter is None and len(row) > body.usual_width():  # "source target edge weight"
         return body, []
     numbered = body.usual_width() == len(row) + 1 and counts_up(body.column(0))
@@ -137,7 +134,7 @@ def _stated_nodes(table: Table, width: int, header: bool | None) -> int | None:
         return None
     if len(row) == width and not header:
         body = table.below(1)
-        if not all(to_number(node) <= n for node in {*body.column(0), *body.column(1)}):
+        if edges and not all(to_number(node) <= n for node in body.spellings((0, 1))[1]):
             return None
         if len(row) == 2 and stated <= n:  # then it could as well be an edge
             raise _doubt(table)

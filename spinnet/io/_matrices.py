@@ -29,7 +29,7 @@ def read_matrix(
         columns = respell(columns, rows) if rows and columns else columns
         if not (_holds_numbers(body, labelled, may_be_list) and _are_labels(above, rows, columns)):
             continue
-        matrix = body.numbers(body.grid()[:, labelled:], decimal)
+        matrix = body.numbers(range(labelled, body.even_width()), decimal)
         agree = rows and columns and set(rows) == set(columns)
         if may_be_list and not agree and _is_edge_list(matrix, headed, named=bool(rows)):
             return None
@@ -57,7 +57,7 @@ def _starts_a_matrix(table: Table) -> bool:
     """Whether three rows of four begin a symmetric matrix with a zero diagonal."""
     if table.widths.tolist() != [_WIDEST_BARE_LIST] * (_WIDEST_BARE_LIST - 1):
         return False
-    corner = np.vectorize(to_number)(table.grid()[:, :-1])
+    corner = np.array([list(map(to_number, table.row(k)[:-1])) for k in range(len(table))])
     return bool((corner == corner.T).all() and not corner.diagonal().any())
 
 

@@ -60,8 +60,8 @@ def _read_columns(table: Table, known: set[str]) -> tuple[list[str], list]:
             return _filled(body, body.column(node[0]), body.column(module[0]))
     while table.widths[0] != width and table.row(0)[0] not in known:
         table = table.below(1)
-    rows = table.grid()
-    return _filled(table, rows[:, -2] if width > 1 else np.array([]), rows[:, -1])
+    last = table.even_width() - 1
+    return _filled(table, table.column(last - 1) if last else np.array([]), table.column(last))
 
 
 def _filled(table: Table, nodes: np.ndarray, modules: np.ndarray) -> tuple[list[str], list]:

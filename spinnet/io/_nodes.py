@@ -26,8 +26,8 @@ def read_nodes(
     table: Table, columns: tuple[int, int], n: int | None, ignore_case: bool | None
 ) -> Nodes:
     """`n` is the count that the file states, if it does."""
-    codes, labels = pd.factorize(np.stack([table.column(k) for k in columns], axis=1).ravel())
-    ends = codes.reshape(-1, 2).T
+    codes, labels = table.spellings(columns)
+    ends = codes.T
     table.refuse((labels == "")[ends].any(axis=0), "does not name two nodes")
     digits = _ungrouped(list(labels))
     if all(map(WHOLE.fullmatch, digits)):

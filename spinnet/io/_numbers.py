@@ -43,24 +43,14 @@ def counts_up(cells: Collection[str]) -> bool:
     return any(all(cell == str(k) for k, cell in enumerate(cells, first)) for first in (0, 1))
 
 
-def plain_numbers(
-    cells: np.ndarray, decimal: str | None, *, continental: bool
-) -> np.ndarray | None:
-    """The values, if a point can only be a decimal mark and NumPy reads every cell."""
-    if decimal == "." or (decimal is None and not continental):
-        with suppress(ValueError):
-            values = cells.astype(float)
-            return None if "_" in "".join(cells.flat) else values  # Python reads 1_0 as 10
-    return None
-
-
 def to_numbers(cells: np.ndarray, decimal: str | None, *, continental: bool) -> np.ndarray:
     """Values of distinct cells, nan for those that are no number, under one decimal mark for all.
 
     `continental` says that a point might group thousands, as it does in files with semicolons.
     """
-    if (plain := plain_numbers(cells, decimal, continental=continental)) is not None:
-        return plain
+    if (decimal == "." or (decimal is None and not continental)) and "_" not in "".join(cells):
+        with suppress(ValueError):
+            return cells.astype(float)  # which would read 1_0 as 10
     point, comma = (np.array([to_number(cell, decimal or mark) for cell in cells]) for mark in ".,")
     if np.isfinite([point, comma]).all() and (point != comma).any():
         k = (point != comma).argmax()

@@ -21,11 +21,11 @@ def read_rows(path: Path) -> tuple[np.ndarray, list[str] | None, np.ndarray]:
     """Which spins are up (rows, width), the rows' names if any, and the blank lines before each."""
     table, names = read_table(path), None
     last = table.below(max(len(table) // 2, len(table) - 9)).column(0)
-    if table.usual_width() == 1 and 2 * sum(map(_is_run, last)) >= len(last):
-        table, grid = _read_runs(table)
+    if runs := table.usual_width() == 1 and 2 * sum(map(_is_run, last)) >= len(last):
+        table, columns = _read_runs(table)
     else:
-        table, grid, names = _read_cells(table)
-    up = _up_spins(grid, table.lines)
+        table, columns, names = _read_cells(table)
+    up = _up_spins(table, columns, runs)
     if up.shape[1] == 1:  # how numpy.savetxt writes a single pattern
         return up.T, None, table.blanks[:1]
     return up, names, table.blanks
@@ -69,31 +69,30 @@ def _is_run(cell: str) -> bool:
     return 2 * signs > len(cell) or (2 * digits >= len(cell) > 1 and not re.search("[.,−+-]", cell))
 
 
-def _read_runs(table: Table) -> tuple[Table, np.ndarray]:
-    """The rows below any titles, and their characters (rows, width)."""
+def _read_runs(table: Table) -> tuple[Table, range]:
+    """The rows below any titles, and the places of their characters."""
     while len(table) > 1 and not (table.widths[0] == 1 and _is_run(table.row(0)[0])):
         if not _is_heading(table.row(0), max(len(table.row(-1)[0]), 2)):
             break
         table = table.below(1)
-    runs = table.column(0)
-    lengths = np.fromiter(map(len, runs), int)
+    lengths = np.fromiter(map(len, table.column(0)), int)
     width = max(int(np.bincount(lengths).argmax()), 1)
     uneven = (table.widths > 1) | (lengths != width)
     table.refuse(uneven, f"does not have {width} values as the others do")
-    return table, runs.astype(f"U{width}").view("U1").reshape(-1, width)
+    return table, range(width)
 
 
-def _read_cells(table: Table) -> tuple[Table, np.ndarray, list[str] | None]:
-    """The rows below the headings, their cells without an index column, and the names in that."""
+def _read_cells(table: Table) -> tuple[Table, range, list[str] | None]:
+    """The rows below the headings, their columns without an index, and the names in that."""
     width, header, top = table.usual_width(), [], table
     while len(table) > 1 and _is_heading(table.row(0), width):
         header, top, table = table.row(0), table, table.below(1)
-    grid = table.grid()
+    columns = range(table.even_width())
     if table.delimiter and len(header) > width:
         top.refuse(np.array([True]), f"names {len(header)} columns, but only {width} hold values")
-    if width > 1 and _is_index(labels := list(grid[:, 0]), header, grid[0, 1:]):
-        return table, grid[:, 1:], None if counts_up(labels) else labels
-    return table, grid, None
+    if width > 1 and _is_index(labels := list(table.column(0)), header, table.row(0)[1:]):
+        return table, columns[1:], None if counts_up(labels) else labels
+    return table, columns, None
 
 
 def _is_heading(row: list[str], width: int) -> bool:
@@ -115,7 +114,7 @@ def _is_heading(row: list[str], width: int) -> bool:
     return bool(re.search(r"[^\W\deE]", text)) or not re.search(r"\d", text)
 
 
-def _is_index(labels: list[str], header: list[str], beside: np.ndarray) -> bool:
+def _is_index(labels: list[str], header: list[str], beside: list[str]) -> bool:
     """Whether the first column labels the rows. Numbers do so only under a header."""
     width = 1 + len(beside)
     if len(header) == width and header[0].lower() in _INDEX_HEADINGS:
@@ -131,22 +130,26 @@ def _is_index(labels: list[str], header: list[str], beside: np.ndarray) -> bool:
     return len(set(labels)) > 1 and any(math.isnan(_value(label)) for label in labels)
 
 
-def _up_spins(grid: np.ndarray, lines: np.ndarray) -> np.ndarray:
-    up, down, runs = np.empty(grid.shape, bool), None, grid.dtype != object
-    for block in row_blocks(*grid.shape):
-        cells = grid[block].ravel()
-        codes, spellings = pd.factorize(cells.view(np.uint32) if runs else cells)
-        spellings = spellings.view("U1") if runs else spellings
+def _up_spins(table: Table, columns: range, runs: bool) -> np.ndarray:
+    up, down = np.empty((len(table), len(columns)), bool), None
+    for block in row_blocks(*up.shape):
+        rows = table.only(block)
+        codes, spellings = _characters(rows, len(columns)) if runs else rows.spellings(columns)
         values = np.array([_SIGNS[s] if runs and s in _SIGNS else _value(s) for s in spellings])
         if down is None:
             down = next((value for value in values if value in (0, -1)), None)
         bad = (values != 1) & (values != down)
         if bad.any():
-            row, column = divmod(int(bad[codes].argmax()), grid.shape[1])
+            row, column = divmod(int(bad[codes].argmax()), len(columns))
             raise ValueError(
-                f"line {lines[block][row]} has {excerpt(str(grid[block][row, column]))} for spin "
-                f"{column + 1}, but spins are all 0/1 or all ±1; correct it, or start the line "
-                "with # if it is not data"
+                f"line {rows.lines[row]} has {excerpt(str(spellings[codes[row, column]]))} for "
+                f"spin {column + 1}, but spins are all 0/1 or all ±1; correct it, or start the "
+                "line with # if it is not data"
             )
-        up[block] = (values == 1)[codes].reshape(-1, grid.shape[1])
+        up[block] = (values == 1)[codes]
     return up
+
+
+def _characters(runs: Table, width: int) -> tuple[np.ndarray, np.ndarray]:
+    codes, points = pd.factorize(runs.texts.astype(f"U{width}").view(np.uint32))
+    return codes.reshape(-1, width), points.view("U1")

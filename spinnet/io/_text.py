@@ -20,6 +20,7 @@ _DECIMAL_COMMA = re.compile(r"(?<!\S)([-+]?[\d.]+),(\d+(?:[.eE][-+]?\d+)?)(?!\S)
 _ONLY_NUMBERS = re.compile(r"[-+.\deE \t]*")
 _SPACED_CELLS = re.compile(r"\S +\S")
 _DECIMALS = re.compile(r"[-+]?\d*(?:[.,](\d*(?:[eE][-+]?\d*)?))?")
+_SPECIAL = '"\t\v\f\x1c\x1d\x1e\x1f'  # a quote, and what else Python takes for a space
 _SAMPLE = 100  # rows
 _BEYOND_CHANCE = 30  # so many numbers in a row hardly have the same decimals by accident
 
@@ -30,7 +31,8 @@ def read_table(path: Path, prepare: Callable[[list[str]], list[str]] | None = No
     `prepare` may rewrite the lines of data before they are split.
     """
     lines = _read_lines(path)
-    skipped = np.fromiter(map(_NO_DATA.match, lines), bool, len(lines))
+    skipped = ~np.strings.isalnum(np.array(lines, "U1"))  # so far, those that might be
+    skipped[skipped] = [bool(_NO_DATA.match(line)) for line in compress(lines, skipped.tolist())]
     comments = {
         k + 1: lines[k] for k in np.flatnonzero(skipped).tolist() if _COMMENT.match(lines[k])
     }
@@ -44,8 +46,9 @@ def read_table(path: Path, prepare: Callable[[list[str]], list[str]] | None = No
     lines = list(compress(lines, (~skipped).tolist()))
     lines = prepare(lines) if prepare else lines
     delimiter = _find_delimiter(lines)
-    cells, widths = _split(lines, delimiter, numbers)
-    table = Table(cells, widths.cumsum() - widths, widths, numbers, blanks, delimiter, comments)
+    texts, separator = _bare_cells(lines, delimiter, numbers)
+    widths = 1 + np.fromiter(map(str.count, texts, repeat(separator)), int, len(texts))
+    table = Table(np.array(texts, object), separator, widths, numbers, blanks, delimiter, comments)
     if not skipped[-1]:  # no line break ends the file
         _check_last_number(table)
     return table
@@ -85,27 +88,20 @@ def _find_delimiter(lines: list[str]) -> str | None:
     return best if shares[best] >= 0.5 else None
 
 
-def _split(
+def _bare_cells(
     lines: list[str], delimiter: str | None, numbers: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """All the cells, end to end, and how many each line has."""
+) -> tuple[list[str], str]:
+    """The lines without quotes and padding, and the character that then parts their cells."""
     lines = list(map(str.rstrip, lines, repeat(delimiter and f"{delimiter} \t\xa0")))
-    text = (delimiter or " ").join(lines)
-    if '"' in text:
-        cells, widths = [], []
-        for number, line in zip(numbers, lines, strict=True):
-            row = _split_quoted(line, delimiter, number) if '"' in line else line.split(delimiter)
-            cells += row
-            widths.append(len(row))
-    elif delimiter:
-        widths = [count + 1 for count in map(str.count, lines, repeat(delimiter))]
-        cells = text.split(delimiter)
-    else:
-        widths = [len(line.split()) for line in lines]
-        cells = text.split()
-    padded = not text.isascii() or any(space in text for space in " \t\v\f" if space != delimiter)
-    stripped = map(str.strip, cells) if padded else cells
-    return np.fromiter(stripped, object, len(cells)), np.array(widths)
+    text, mark = "\n".join(["", *lines]), delimiter or " "
+    padded = " " in text and any(pair in text for pair in (f" {mark}", f"{mark} ", "\n "))
+    if text.isascii() and not padded and not any(c in text for c in _SPECIAL if c != mark):
+        return lines, mark
+    rows = (
+        _split_quoted(line, delimiter, number) if '"' in line else line.split(delimiter)
+        for number, line in zip(numbers.tolist(), lines, strict=True)
+    )
+    return ["\0".join(map(str.strip, row)) for row in rows], "\0"
 
 
 def _split_quoted(line: str, delimiter: str | None, number: int) -> list[str]:

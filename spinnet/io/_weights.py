@@ -3,14 +3,13 @@
 import re
 
 import numpy as np
-import pandas as pd
 
 from spinnet.io._numbers import is_float, is_number
 from spinnet.io._tables import Table
 
 _WEIGHTS = [re.compile(".*weight.*"), re.compile("w|wij|j|jij|coupling|strength|sign|rating|value")]
 _NO_WEIGHT = re.compile(r".*(time|date|year).*|id|type|label")
-_SIGNS = {"+": "1", "-": "-1", "−": "-1"}
+_SIGNS = {"+": 1.0, "-": -1.0, "−": -1.0}
 _AMOUNT = re.compile(r"\W*\d[\d.,]*\W*|#?N/?A", re.IGNORECASE)  # "$5", "(5)": no label
 
 
@@ -20,16 +19,17 @@ def read_weights(
     """`keys` are the headings, in lower case and without punctuation, if the list has any."""
     if (column := _weight_column(table, keys, ends)) is None:
         return None
-    cells = table.column(column)
-    if cells[0] in _SIGNS and set(cells) <= _SIGNS.keys():
-        cells = np.array([_SIGNS[cell] for cell in cells], object)
-    weights = table.numbers(cells[:, None], decimal)[:, 0]
+    signed = next(table.down(column)) in _SIGNS
+    if signed and set(cells := table.column(column)) <= _SIGNS.keys():
+        weights = np.array([_SIGNS[cell] for cell in cells])
+    else:
+        weights = table.numbers([column], decimal)[:, 0]
     if (
         table.delimiter == ","
         and not keys
         and any(map(is_number, table.column(column + 1)[table.widths > column + 1]))
     ):
-        table.grid()  # a comma inside a number, or a cut, would change a row's width
+        table.even_width()  # a comma inside a number, or a cut, would change a row's width
     return weights
 
 
@@ -39,16 +39,18 @@ def _weight_column(table: Table, keys: list[str], ends: tuple[int, int]) -> int 
     named = (k for weight in _WEIGHTS for k, key in others.items() if weight.fullmatch(key))
     if (column := next(named, None)) is not None:
         return column
-    for k in range(max(ends) + 1, max(len(keys), max(ends) + 2)):
-        if not _NO_WEIGHT.fullmatch(others.get(k, "")) and _holds_amounts(table, k):
+    stop = min(max(len(keys), max(ends) + 2), table.widths.max())
+    rest = [k for k in range(max(ends) + 1, stop) if not _NO_WEIGHT.fullmatch(others.get(k, ""))]
+    if not rest or is_float(next(table.down(rest[0]))):
+        return rest[0] if rest else None
+    codes, spellings = table.spellings(rest)
+    for k, column in zip(rest, codes.T, strict=True):
+        if spellings[column[0]].startswith("{'"):
+            raise ValueError("it holds networkx dictionaries; save it with write_weighted_edgelist")
+        if any(map(_is_amount, spellings[np.unique(column)])):
             return k
     return None
 
 
-def _holds_amounts(table: Table, column: int) -> bool:
-    cells = table.column(column)
-    if cells[0].startswith("{'"):
-        raise ValueError("it holds networkx dictionaries; save it with write_weighted_edgelist")
-    return is_float(cells[0]) or any(
-        is_float(cell) or cell in _SIGNS or _AMOUNT.fullmatch(cell) for cell in pd.unique(cells)
-    )
+def _is_amount(cell: str) -> bool:
+    return is_float(cell) or cell in _SIGNS or bool(_AMOUNT.fullmatch(cell))

@@ -10,7 +10,7 @@ import pandas as pd
 from spinnet._checks import check_choice
 from spinnet.io._dates import CLOCK, ZONE, join_dates, looks_like_date, to_dates
 from spinnet.io._files import naming
-from spinnet.io._numbers import is_number, plain_numbers, to_numbers
+from spinnet.io._numbers import is_number, to_numbers
 from spinnet.io._tables import MAX_HEADINGS, Table, excerpt
 from spinnet.io._text import read_table
 
@@ -42,7 +42,7 @@ def read_series(
         place, first = _find_dates(whole)
         table = whole.below(first)
         stamps, taken = table.column(place), [place]
-        if all(map(_TIME.fullmatch, table.column(place + 1))):
+        if all(map(_TIME.fullmatch, table.down(place + 1))):
             stamps, taken = stamps + " " + table.column(place + 1), [place, place + 1]
         dates = to_dates(stamps, dayfirst, yearfirst).rename("date")
         hinted = dayfirst is not None or yearfirst is not None
@@ -51,7 +51,7 @@ def read_series(
 
         names = _find_names(whole, first, taken)
         table.refuse(table.widths > len(names), f"has more than the {len(names)} named values")
-        columns = {name: table.column(k) for k, name in enumerate(names) if k not in taken}
+        columns = {name: k for k, name in enumerate(names) if k not in taken}
         frame = pd.DataFrame(_numeric(table, columns, decimal), dates)
         if dates.has_duplicates:
             copies = frame.reset_index(drop=True).assign(**{"": dates}).duplicated().to_numpy()
@@ -68,7 +68,7 @@ def _find_dates(table: Table) -> tuple[int, int]:
             cells = [row[place] for row in sample if len(row) > place]
             if 2 * sum(looks_like_date(cell, or_number=or_number) for cell in cells) < len(sample):
                 continue
-            for first, cell in enumerate(table.column(place)):
+            for first, cell in enumerate(table.down(place)):
                 if looks_like_date(cell, or_number=or_number) and not _is_title(
                     table, first, place
                 ):
@@ -119,30 +119,22 @@ def _find_names(table: Table, first: int, taken: list[int]) -> list[str]:
     return list(names)
 
 
-def _numeric(
-    table: Table, columns: dict[str, np.ndarray], decimal: str | None
-) -> dict[str, np.ndarray]:
+def _numeric(table: Table, columns: dict[str, int], decimal: str | None) -> dict[str, np.ndarray]:
     """The columns that hold mostly numbers, or only gaps, all under one decimal mark."""
-    found = {}
-    for name, cells in columns.items():
-        filled = np.where(cells == "", "nan", cells)
-        plain = plain_numbers(filled, decimal, continental=table.delimiter == ";")
-        if plain is not None and not np.isinf(plain).any():
-            found[name] = plain
-    others = {name: cells for name, cells in columns.items() if name not in found}
-    if any("," in "".join(cells) for cells in others.values()):  # it may be the decimal mark
-        found, others = {}, columns
-    found |= _spelt_out(table, others, decimal)
+    plain = zip(columns, table.plain_numbers(list(columns.values()), decimal).T, strict=True)
+    found = {name: values for name, values in plain if not np.isinf(values).any()}
+    others = {name: k for name, k in columns.items() if name not in found}
+    if found and others and "," in "".join(table.spellings(list(others.values()))[1]):
+        found, others = {}, columns  # it may be the decimal mark
+    found |= _spelt_out(table, others, decimal) if others else {}
     if all(np.isnan(values).all() for values in found.values()):
         raise ValueError("it has no column of numbers beside its dates; check that it is whole")
     return {name: found[name] for name in columns if name in found}
 
 
-def _spelt_out(
-    table: Table, columns: dict[str, np.ndarray], decimal: str | None
-) -> dict[str, np.ndarray]:
+def _spelt_out(table: Table, columns: dict[str, int], decimal: str | None) -> dict[str, np.ndarray]:
     """As `_numeric`, for columns with gaps, separators, currencies and suffixes."""
-    codes, spellings = pd.factorize(np.array(list(columns.values()), object).ravel())
+    codes, spellings = table.spellings(list(columns.values()))
     gaps = np.array([bool(_GAP.fullmatch(cell)) for cell in spellings], bool)
     bare = [_CURRENCY.sub("", cell).strip() for cell in spellings]
     if not any(cell[:1] == "-" and is_number(cell) for cell in bare):
@@ -158,7 +150,7 @@ def _spelt_out(
         values *= factors
 
     found = {}
-    for name, cells in zip(columns, codes.reshape(len(columns), len(table)), strict=True):
+    for name, cells in zip(columns, codes.T, strict=True):
         if 2 * numeric[cells].sum() >= (~gaps[cells]).sum():
             bad = ~np.isfinite(values[cells]) & ~gaps[cells]
             culprit = excerpt(spellings[cells[bad.argmax()]])

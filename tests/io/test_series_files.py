@@ -148,3 +148,18 @@ def test_no_column_is_lost_or_misnamed(read, text, columns):
     table = read(text)
     assert days(table) == ["1987-10-19", "1987-10-20"]
     pd.testing.assert_frame_equal(table, pd.DataFrame(columns, table.index, dtype=float))
+
+
+@pytest.mark.parametrize("marks", [",.", ";,", ";.", "\t,"])
+def test_every_digit_survives_in_a_file_of_several_blocks(marks, tmp_path, monkeypatch):
+    monkeypatch.setattr("spinnet.io._tables._CELLS_AT_ONCE", 200)
+    values = np.random.default_rng(0).lognormal(0, 20, (120, 3))
+    values[:60, 1], values[100:, 2] = np.arange(60), np.nan
+    table = pd.DataFrame(values, pd.date_range("2001", periods=120, name="date"), list("abc"))
+    table.to_csv(tmp_path / "x.csv", sep=marks[0], decimal=marks[1])
+    np.testing.assert_array_equal(sn.io.read_series(tmp_path / "x.csv"), values)
+
+
+def test_a_decimal_comma_in_one_column_makes_points_group_thousands_in_another(read):
+    table = read("date;price;volume\n2001-01-01;1,5;1.234\n2001-01-02;2,5;2.345\n")
+    assert table.to_numpy().tolist() == [[1.5, 1234], [2.5, 2345]]
