@@ -24,6 +24,7 @@ class DeepBeliefNetwork(Density):
 
     `layers` has the widths of the hidden layers, from the bottom up. The other parameters go to
     each `RBM`, and after `fit` these are in `rbms_`.
+    Hinton, Osindero and Teh, Neural Comput. 18, 1527 (2006).
     """
 
     layers: Sequence[int] = (256, 256)

@@ -88,7 +88,9 @@ class Layers(NamedTuple):
 
 
 def new_padded(rows: int, columns: int) -> np.ndarray:
-    return np.zeros((rows + -rows % WIDTH, columns + -columns % WIDTH), np.float32)
+    rows, columns = rows + -rows % WIDTH, columns + -columns % WIDTH
+    require_memory(4 * rows * columns, "a layer's weights", "use fewer units")
+    return np.zeros((rows, columns), np.float32)
 
 
 def padded(matrix: np.ndarray) -> np.ndarray:

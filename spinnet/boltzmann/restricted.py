@@ -52,6 +52,7 @@ class RBM(Streamable):
     spread : of the first weights. By default 0.03, which `fit` raises to 1 likewise.
 
     After `fit`, `weights_` (hidden, features) is W, `visible_bias_` a and `hidden_bias_` b.
+    Hinton, Neural Comput. 14, 1771 (2002); Tieleman, ICML (2008), for persistent chains.
     """
 
     @classmethod

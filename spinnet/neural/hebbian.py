@@ -28,7 +28,7 @@ class HebbianNetwork(StreamLearner):
         or "falling", the 1/(1 + e^{+x}) that the essay prints.
     threshold : θ, which is not learned.
 
-    `weights_` lists the layers, each (units, inputs).
+    `weights_` lists the layers, each (units, inputs). Hebb, The Organization of Behavior (1949).
     """
 
     layers: int | Sequence[int] = 1

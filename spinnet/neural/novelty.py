@@ -25,6 +25,8 @@ class NoveltyFilter(StreamLearner):
     ----------
     memory : the number of steps over which the past fades; inf never forgets.
     warm_up : how many values of a column are only learned from. Until then, rows score 0.
+
+    After Kohonen and Oja, Biol. Cybern. 21, 85 (1976).
     """
 
     _allows_nan = True
