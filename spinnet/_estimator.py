@@ -28,9 +28,11 @@ class Estimator:
     n_features_in_: int
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The constructor's arguments, as scikit-learn asks for them."""
         return {name: getattr(self, name) for name in self._arguments()}
 
     def set_params(self, **params: Any) -> Self:
+        """Change some of the constructor's arguments."""
         known = self.get_params()
         if unknown := [name for name in params if name not in known]:
             raise ValueError(

@@ -37,6 +37,7 @@ class Density(Estimator, ABC):
     def _draw(self, count: int, sweeps: int, rng: np.random.Generator) -> np.ndarray: ...
 
     def fit_transform(self, X: ArrayLike, y: object = None) -> np.ndarray:
+        """`fit`, and then `transform` of the same rows."""
         return self.fit(X).transform(X)
 
     def log_likelihood(self, X: ArrayLike, *, log_z: float | None = None) -> float:

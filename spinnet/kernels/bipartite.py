@@ -10,7 +10,7 @@ import numpy as np
 from spinnet.kernels.compiler import inlined, kernel, reduction
 from spinnet.kernels.lanes import WIDTH, as_bits, filled, read, write
 from spinnet.kernels.layers import add_scaled
-from spinnet.kernels.logistic import _exp, row_loss
+from spinnet.kernels.logistic import exp32, row_loss
 from spinnet.kernels.noise import Noise, draw_thresholds, stream_of
 
 NOISE_LENGTH = 1024
@@ -61,7 +61,7 @@ def squash(fields: np.ndarray) -> None:
     """Flat log odds become probabilities."""
     one = np.float32(1)
     for k in range(len(fields)):
-        fields[k] = one / (one + _exp(-min(max(fields[k], -_LARGEST_FIELD), _LARGEST_FIELD)))
+        fields[k] = one / (one + exp32(-min(max(fields[k], -_LARGEST_FIELD), _LARGEST_FIELD)))
 
 
 @kernel

@@ -41,7 +41,7 @@ def _part_loss(inputs: np.ndarray, bias: np.ndarray, spins: np.ndarray, weight: 
     for i in range(len(inputs)):
         against = -np.float32(spins[i])
         a = against * (inputs[i] + bias[i])
-        small = _exp(-min(abs(a), _LARGEST_EXPONENT))
+        small = exp32(-min(abs(a), _LARGEST_EXPONENT))
         total += max(a, zero)
         product *= 1.0 + np.float64(small)
         inputs[i] = weight * against * (one if a > 0 else small) / (one + small)
@@ -49,7 +49,7 @@ def _part_loss(inputs: np.ndarray, bias: np.ndarray, spins: np.ndarray, weight: 
 
 
 @inlined
-def _exp(x: np.float32) -> np.float32:
+def exp32(x: np.float32) -> np.float32:
     """exp x to float32 precision, for |x| < 87. Unlike libm's, it vectorises."""
     power = np.floor(x * np.float32(1 / math.log(2)) + np.float32(0.5))
     rest, series = x - power * np.float32(math.log(2)), np.float32(1)

@@ -46,6 +46,7 @@ class HebbianNetwork(StreamLearner):
         return self._present(rows, 0.0, (-np.inf, np.inf))[0]
 
     def fit_transform(self, X: ArrayLike, y: object = None) -> np.ndarray:
+        """`fit`, and then `transform` of the same rows."""
         return self.fit(X).transform(X)
 
     def _start(self, features: int) -> None:

@@ -58,6 +58,7 @@ class MLP(Classifier):
     seed: Seed = None
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Learn afresh from rows X (samples, features) and their labels y (samples,)."""
         X = self._check_samples(X, fitted=False)
         labels = check_labels(y, len(X))
         classes = classes_of(labels)

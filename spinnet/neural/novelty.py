@@ -43,6 +43,7 @@ class NoveltyFilter(StreamLearner):
         return self.scores(self._check_samples(X, fitted=True))[:, None]
 
     def fit_transform(self, X: ArrayLike, y: object = None) -> np.ndarray:
+        """The scores of X (steps, features), as a column (steps, 1)."""
         return self._run(X, afresh=True)[:, None]
 
     def _start(self, features: int) -> None:

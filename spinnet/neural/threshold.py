@@ -56,6 +56,7 @@ class ThresholdNetwork:
 
     @property
     def inputs(self) -> int:
+        """Their number."""
         return self.layers[0][0].shape[1]
 
     def __call__(self, inputs: ArrayLike) -> np.ndarray:

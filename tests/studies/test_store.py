@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import textwrap
@@ -166,6 +167,15 @@ def test_damaged_and_newer_settings_are_named_and_the_tasks_outlive_them(tmp_pat
     result, calls = calls_of(draw, GRID, store=tmp_path)
     assert calls == 0
     xr.testing.assert_identical(result, expected)
+
+
+def test_a_store_of_format_1_still_opens(tmp_path):
+    store = shutil.copytree(Path(__file__).parent / "format_1.store", tmp_path / "store")
+    before = {path: path.read_bytes() for path in store.rglob("*.*")}
+    ring = sn.graphs.lattice(40)
+    result = sn.studies.phase_diagram(alpha=0.05, T=[0, 0.5], samples=1, graph=ring, store=store)
+    assert {path: path.read_bytes() for path in store.rglob("*.*")} == before
+    assert result.seed == 7 and result["overlap"].values.ravel() == pytest.approx([0.8375, 0.2525])
 
 
 def test_shards_that_start_at_once_agree_on_a_seed_and_share_out_the_work(tmp_path):
