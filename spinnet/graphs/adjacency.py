@@ -118,7 +118,7 @@ def stronger_direction(matrix: Adjacency) -> Adjacency:
 
 def _to_sparse(given: Any) -> Adjacency:
     if isinstance(given, str | os.PathLike):
-        raise TypeError(f"{given} is no graph; read a file with spinnet.io.read_graph(path)")
+        raise ValueError(f"{given} is no graph; read a file with spinnet.io.read_graph(path)")
     from scipy import sparse
 
     if is_networkx(given):

@@ -140,7 +140,7 @@ def test_as_undirected():
         ([sparse.csr_array([[0, 1], [np.inf, 0]])], r"adjacency\[1, 0\] is inf"),
         ([np.ones((5, 2))], r"square.*\(5, 2\)"),
         ([np.ones(3)], "square"),
-        (["edges.txt"], "real numbers"),
+        (["edges.txt"], "read a file with spinnet.io.read_graph"),
         ([sparse.csr_array(1j * PATH)], "real numbers"),
         ([PATH, [0, 1]], "modules has 2 labels, but the graph has 3"),
         ([PATH, 3], "one label for each node"),
