@@ -32,6 +32,8 @@ HOLDERS = {
     "enum": "E = enum.Enum('E', 'a b'); e = E(@); read = lambda: e.value",
     "model": "net = sn.Ising([[0, @], [@, 0]]); read = lambda: net.J[0, 1]",
     "networkx": "G = nx.path_graph(@); read = lambda: len(G)",
+    "linked objects": "N = [argparse.Namespace(x=@) for _ in range(3000)]; read = lambda: N[5].x\n"
+    "for k, node in enumerate(N): node.near = N[k - 1], N[k - 2]",
     "module": "import helper; helper.K = @; read = lambda: helper.K",
     "inner import": "import helper; helper.K = @\ndef read():\n from helper import K\n return K",
     "changed in place": "W = np.array([@, 3.0])\ndef read():\n W[:] /= W.sum()\n return W[0]",

@@ -22,7 +22,7 @@ def summarise(value: Any, code: list[Any]) -> str:
     if _is_plain(value) and len(text := label(value)) <= _LONGEST:
         return text
     digest = blake2b(digest_size=6)
-    for token in _tokens(value, {}, code):
+    for token in _tokens(value, code):
         digest.update(f"{token},".encode(errors="replace"))
     return f"{type(value).__name__} #{digest.hexdigest()}"
 
@@ -34,22 +34,25 @@ def _is_plain(value: Any, depth: int = 3) -> bool:
     return value is None or type(value) in (bool, int, float, str)
 
 
-def _tokens(value: Any, seen: dict[int, Any], code: list[Any]) -> Iterator[object]:
-    if isinstance(value, Number | str | bytes | None):
-        yield label(value.item() if isinstance(value, np.generic) else value)
-    elif isinstance(value, CODE):
-        code.append(value)
-        yield value.__name__
-    elif isinstance(value, np.ndarray) and not value.dtype.hasobject:
-        yield value.dtype.str, value.shape, blake2b(value.ravel().view("u1").data).hexdigest()
-    elif type(value) in (set, frozenset):
-        yield sorted(summarise(item, code) for item in value)
-    elif id(value) not in seen:
-        seen[id(value)] = value
-        yield type(value).__name__
-        for part in _parts(value):
-            yield from _tokens(part, seen, code)
-        del seen[id(value)]
+def _tokens(root: Any, code: list[Any]) -> Iterator[object]:
+    waiting, seen = [root], dict[int, tuple[int, Any]]()  # it holds them, so that no id is reused
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, Number | str | bytes | None):
+            yield label(value.item() if isinstance(value, np.generic) else value)
+        elif isinstance(value, CODE):
+            code.append(value)
+            yield value.__name__
+        elif isinstance(value, np.ndarray) and not value.dtype.hasobject:
+            yield value.dtype.str, value.shape, blake2b(value.ravel().view("u1").data).hexdigest()
+        elif type(value) in (set, frozenset):
+            yield sorted(text for item in value if " at 0x" not in (text := repr(item)))
+        elif id(value) in seen:
+            yield "again", seen[id(value)][0]
+        else:
+            seen[id(value)] = len(seen), value
+            yield type(value).__name__
+            waiting += reversed(_parts(value))
 
 
 def _parts(value: Any) -> list[Any]:
