@@ -120,9 +120,13 @@ def _shuffled(graph: Graph, swaps: int, rng: np.random.Generator) -> Graph:
 
 
 def _regular_ends(n: int, degree: int, rng: np.random.Generator) -> np.ndarray:
+    return aside(lambda: _paired_ends(n, degree, rng), 1e-7 * n * degree, "pairing ends")
+
+
+def _paired_ends(n: int, degree: int, rng: np.random.Generator) -> np.ndarray:
     ends = np.repeat(np.arange(n, dtype=np.int32), degree)
     while True:
-        aside(lambda: rng.shuffle(ends), 5e-8 * len(ends), "pairing ends")
+        rng.shuffle(ends)
         swapper = Swapper(ends, rng)
         if swapper.mend():  # only a tiny graph can get stuck, with nothing but loops to swap
             edges, faults = len(ends) // 2, len(swapper.faulty)
