@@ -49,7 +49,7 @@ def triangular(shape: int | Sequence[int], *, periodic: bool | Sequence[bool] = 
 def _repeated(sides: list[int], periodic: bool | Sequence[bool], steps: np.ndarray) -> Graph:
     """Each node joined to those that lie these steps (k, axes), of 0 or 1, ahead."""
     wraps = np.asarray(periodic)
-    if wraps.shape not in ((), (len(sides),)) or not ((wraps == 0) | (wraps == 1)).all():
+    if wraps.shape not in ((), (len(sides),)) or not np.all((wraps == 0) | (wraps == 1)):
         raise ValueError(
             f"periodic must be True or False, or one of them for each of the {len(sides)} axes, "
             f"not {periodic!r}"
