@@ -13,6 +13,7 @@ from spinnet.kernels.lane_noise import Generators, next_bits
 from spinnet.kernels.lanes import (
     WIDTH,
     Lanes,
+    absolute,
     convert,
     filled,
     multiply_add,
@@ -201,5 +202,4 @@ def _odds(cost: Lanes, heat: Heat) -> Lanes:
     for coefficient in _POWERS_OF_TWO[-2::-1]:
         power = multiply_add(power, fraction, filled(coefficient, x))
     power = reinterpret(reinterpret(power, np.int32) + (reinterpret(rounded, np.int32) << 23), x)
-    size = reinterpret(reinterpret(cost, np.int32) & 0x7FFFFFFF, x)
-    return where(size <= read(heat.slacks, 0), filled(2, x), power + heat.bath)
+    return where(absolute(cost) <= read(heat.slacks, 0), filled(2, x), power + heat.bath)

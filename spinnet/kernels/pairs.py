@@ -9,8 +9,7 @@ triangles, padded to whole bytes. `own` is the column of `rows` that holds the n
 import numpy as np
 
 from spinnet.kernels.compiler import inlined, kernel, reduction
-
-_INDEX = np.uint64  # spares each look-up the test for a negative index
+from spinnet.kernels.vectors import unsigned
 
 
 @kernel
@@ -32,7 +31,7 @@ def sum_products(
     for r in chosen[: _list_active(own, nibble, chosen)]:
         row, table, weight = rows[r], tables[_value(own[r], nibble)], weights[r]
         for byte in range(width):
-            table[_INDEX(256 * byte + row[byte])] += weight
+            table[unsigned(256 * byte + row[byte])] += weight
     for value in range(15, 2, -1):
         rest = value & (value - 1)
         if rest:
@@ -74,20 +73,20 @@ def add_quadratic_forms(
     for r in chosen[: _list_active(own, nibble, chosen)]:
         row, table, total = rows[r], tables[_value(own[r], nibble)], out[r]
         for byte in range(width):
-            total += table[_INDEX(256 * byte + row[byte])]
+            total += table[unsigned(256 * byte + row[byte])]
         out[r] = total
 
 
 @inlined
 def _value(byte: np.uint8, nibble: int) -> np.uint64:
-    return _INDEX(byte >> 4 * (nibble & 1) & 15)
+    return unsigned(byte >> 4 * (nibble & 1) & 15)
 
 
 @inlined
 def _list_active(own: np.ndarray, nibble: int, chosen: np.ndarray) -> int:
     count = 0
     for r in range(len(own)):
-        chosen[_INDEX(count)] = r
+        chosen[unsigned(count)] = r
         count += _value(own[r], nibble) != 0
     return count
 
