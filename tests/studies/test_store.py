@@ -142,6 +142,16 @@ def test_a_store_in_which_nothing_worked_takes_other_settings(tmp_path):
     assert sn.scan(draw, GRID, seed=2, store=tmp_path).attrs["seed"] == 2
 
 
+def test_a_task_that_misses_a_file_has_failed_like_any_other(tmp_path):
+    def read(rng, name):
+        return {"size": len((tmp_path / name).read_text())}
+
+    (tmp_path / "right").write_text("abc")
+    with pytest.raises(FileNotFoundError):
+        sn.scan(partial(read, name="wrong"), {}, store=tmp_path / "store")
+    assert sn.scan(partial(read, name="right"), {}, store=tmp_path / "store")["size"].item() == 3
+
+
 def test_a_task_file_that_is_cut_or_changed_anywhere_is_redone_or_right(tmp_path):
     expected = sn.scan(draw, {"a": 1}, store=tmp_path)
     (path,) = task_files(tmp_path)

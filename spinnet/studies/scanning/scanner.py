@@ -88,8 +88,8 @@ class Scanner:
         failed = False
         try:
             self._do(run, grid, [number for number in mine if number not in grid.outcomes], keep)
-        except Exception as error:
-            failed = not isinstance(error, OSError)
+        except Exception:
+            failed = not store.unwritable
             raise
         finally:
             if failed and not self.share and store.is_empty():

@@ -32,6 +32,7 @@ class Store:
         if folder.is_file():
             raise ValueError(f"a store is a folder, but {folder} is a file")
         self.mending = False  # the last call ended with failed tasks
+        self.unwritable = False  # a write has failed, which is no fault of the tasks
         asked = None if seed is None else resolve_seed(seed)
         if not self._settings.parent.exists():
             self._found(facts, asked)
@@ -149,6 +150,7 @@ class Store:
         try:
             yield
         except OSError as error:
+            self.unwritable = True
             raise OSError(
                 error.errno,
                 f"cannot write to the store {self.folder}: {error.strerror}. What it holds is "
