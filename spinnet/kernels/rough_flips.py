@@ -50,6 +50,8 @@ def tune(dials: np.ndarray, heat: Heat, rounding: float) -> None:
     # Rounding blurs y by up to 2^blur. If that is much, only a cost that surely forbids is any use.
     blur, tie = gains * rounding, read(heat.slacks, 0) + (rounding + 1)
     _set(dials, _MARGIN, least((blur * 0.3 + 0.7) * blur + _SHARE, 1) * (_ONE // 2) + 1)
+    if heat.bath:  # Glauber's rule has no jump at a tie
+        tie = where(gains * least(tie, LARGEST_COST) < 0.9, filled(0, tie), tie)
     tie = where(blur < 0.9, tie, tie + filled(_NEGLIGIBLE, tie) / gains)
     _set(dials, _TIE, least(tie, LARGEST_COST))
 

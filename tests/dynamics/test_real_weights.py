@@ -38,7 +38,7 @@ def test_a_rough_verdict_is_right_or_in_doubt(rounding, bath):
             draws = np.minimum(2**16 / odds, 2**16 - 1).astype(np.uint16)
             rough_verdicts(costs, draws, heat, rounding, dials, signs, doubts)
             assert ((doubts < 0) | (signs < 0) & (odds <= 1)).all()
-            assert (doubts < 0)[abs(costs) <= rounding].all()
+            assert bath or (doubts < 0)[abs(costs) <= rounding].all()
 
 
 @pytest.mark.parametrize("update", ["glauber", "metropolis"])
