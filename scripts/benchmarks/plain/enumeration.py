@@ -88,7 +88,9 @@ def fit_with_hidden(x, hidden, l2):
         return value + prior * np.vdot(J, J) / 4, m - means, C - pairs + prior * J
 
     n, prior = k + hidden, 16 * l2 / len(x)
-    J, _, value = _minimise(loss, n, np.random.default_rng(1).normal(0, 0.1, n * (n + 1) // 2))
+    # As wide a start as spinnet's. From a narrow one the hidden units stay idle.
+    start = np.random.default_rng(1).normal(0, n**-0.5, n * (n + 1) // 2)
+    J, _, value = _minimise(loss, n, start)
     return prior * np.vdot(J, J) / 4 - value
 
 
