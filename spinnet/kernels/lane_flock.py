@@ -1,6 +1,5 @@
 """Sparse couplings in a fixed order, a slice of spins at a time and without a branch."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +16,7 @@ from spinnet.kernels.lane_rules import (
     Stretch,
     bond_sum,
     flip,
+    set_heat,
     sum_fields,
     warm,
 )
@@ -24,8 +24,6 @@ from spinnet.kernels.lanes import WIDTH, convert, filled, read, write
 from spinnet.kernels.noise import Noise, stream_of
 from spinnet.kernels.slices import Geometry
 from spinnet.kernels.sweep import is_raised
-
-_STEEPEST = 1e30
 
 
 class LaneFlock(NamedTuple):
@@ -57,8 +55,7 @@ class LaneFlock(NamedTuple):
             scales, hottest = tallies.scales[first:][: self.sharing], 0.0
             for lane in range(WIDTH):
                 scale = scales[min(lane, len(scales) - 1)]
-                heat.gains[lane] = min(1 / (math.log(2) * scale), _STEEPEST)
-                heat.slacks[lane] = np.inf if np.isinf(scale) else self.slack
+                set_heat(heat, lane, scale, self.slack)
                 hottest = max(hottest, scale)
             warm(self.rule, heat, hottest * (ROUGH_REACH if turn.rough else REACH))
             _sweep(self, self.rows[first // self.sharing], heat, turn, first, stop)

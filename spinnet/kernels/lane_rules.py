@@ -4,6 +4,7 @@ They follow the rule of `sweep`, but in lanes a probability from the cost is che
 from the noise. Each step runs over the whole stretch: in one loop they would wait for each other.
 """
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,6 +29,7 @@ STRETCH = 32  # the most slices at a time
 REACH = 22  # a flip of this ΔE/T is rarer than the noise can tell
 ROUGH_REACH = 9  # enough for a run that samples nothing
 _CERTAIN = 40  # REACH as a power of two, with room to spare
+_STEEPEST = 1e30
 _ROUNDING = 1.5 * 2**23  # adding it leaves the nearest integer in a float32's lowest bits
 _POWERS_OF_TWO = (1.0, 0.69314686, 0.24022238, 0.055508931, 0.0096717072, 0.0013218677)  # to 1e-7
 
@@ -76,6 +78,12 @@ def flip(rule: LaneRule, stretch: Stretch, heat: Heat, dice: Dice) -> None:
 def bond_sum(rule: LaneRule, stretch: Stretch) -> Lanes:
     """Σ J s s over the bonds to earlier slices, whose spins are final. A sweep meets each once."""
     raise NotImplementedError
+
+
+@inlined
+def set_heat(heat: Heat, lane: int, scale: float, slack: float) -> None:
+    heat.gains[lane] = min(1 / (math.log(2) * scale), _STEEPEST)
+    heat.slacks[lane] = np.inf if np.isinf(scale) else slack
 
 
 @inlined

@@ -59,7 +59,8 @@ def p_value(small, states, T=T):
 @pytest.mark.parametrize("update", ["glauber", "metropolis"])
 @pytest.mark.parametrize("kind", SMALL)
 @pytest.mark.parametrize("layout", LAYOUTS)
-def test_lanes_follow_boltzmann(layout, kind, update, used):
+def test_lanes_follow_boltzmann(layout, kind, update, used, monkeypatch):
+    monkeypatch.setattr(fleets, "coloured_fleet", lambda *_: None)
     model, replicas, places = side_by_side(SMALL[kind], layout)
     options = {"start": np.ones(model.n), "update": update, "order": "fixed", "record": "history"}
     run = sn.sample(model, T, 200, burn_in=40, every=40, replicas=replicas, seed=1, **options)
@@ -68,6 +69,54 @@ def test_lanes_follow_boltzmann(layout, kind, update, used):
     assert p_value(SMALL[kind], run.history[..., places], 1.05 * T) < SIGNIFICANCE
     assert np.allclose(run.energy[-1], model.energy(run.states), rtol=1e-11, atol=1e-10)
     assert np.array_equal(run.magnetization[-1], run.states.mean(axis=1, dtype=float))
+
+
+@pytest.mark.parametrize("update", ["glauber", "metropolis"])
+@pytest.mark.parametrize("kind", SMALL)
+def test_colours_follow_boltzmann(kind, update, used, monkeypatch):
+    monkeypatch.setattr(fleets, "sliced_fleet", lambda *_: None)
+    model, _, places = side_by_side(SMALL[kind], "Gathers")
+    options = {"start": np.ones(model.n), "update": update, "order": "fixed", "record": "history"}
+    run = sn.sample(model, T, 200, burn_in=40, every=40, seed=1, **options)
+    assert "ColourFlock" in used
+    assert p_value(SMALL[kind], run.history[..., places]) > SIGNIFICANCE
+    assert p_value(SMALL[kind], run.history[..., places], 1.05 * T) < SIGNIFICANCE
+    assert np.allclose(run.energy[-1], model.energy(run.states), 1e-8 * (kind == "real"), 0)
+    assert np.array_equal(run.magnetization[-1], run.states.mean(axis=1, dtype=float))
+
+
+@pytest.mark.parametrize("bonds", ["pm", "gaussian"])
+def test_colours_agree_with_random_order_on_many_bonds_some_clamped(bonds, used):
+    model = sn.spin_glass(sn.graphs.erdos_renyi(1500, 21, seed=1), bonds=bonds, h=1, seed=1)
+    held = np.arange(1500) % 3 == 0
+    options = {"start": np.ones(1500), "clamp": held, "burn_in": 100, "seed": 1}
+    general = sn.sample(model, 4, 1000, **options)
+    colours = sn.sample(model, 4, 1000, order="fixed", **options)
+    assert "ColourFlock" in used
+    assert (colours.states[:, held] == 1).all()
+    assert colours.energy[-1] == pytest.approx(model.energy(colours.states), rel=1e-8)
+    ours, theirs = sn.estimate(colours.energy), sn.estimate(general.energy)
+    assert abs(ours.mean - theirs.mean) < 4 * np.hypot(ours.error, theirs.error) < 40
+
+
+@pytest.mark.parametrize("scale", [1e-290, 1000, 1e290])
+def test_colours_move_alike_in_any_unit(scale, used):
+    model = KERNELS["ColourFlock"][0]
+    plain, scaled = (
+        sn.sample(sn.Ising(model.J * x, model.h * x), T * x, 30, order="fixed", seed=1)
+        for x in (1, scale)
+    )
+    assert "ColourFlock" in used
+    assert np.array_equal(plain.states, scaled.states)
+    assert np.allclose(plain.energy, scaled.energy / scale, rtol=1e-8)
+
+
+def test_colours_hold_the_largest_fields_that_fit(used):
+    """Each spin of an ordered ferromagnet feels the strongest possible field."""
+    model = sn.ferromagnet(sn.graphs.random_regular(2000, 13, seed=1), h=np.pi)
+    run = sn.sample(model, 0.5, 5, start=np.ones(2000), order="fixed", seed=1)
+    assert "ColourFlock" in used
+    assert np.allclose(run.energy, -2000 * (6.5 + np.pi), rtol=1e-8)
 
 
 @pytest.mark.parametrize("update", ["wolff", "swendsen-wang"])
@@ -135,8 +184,7 @@ def test_dense_couplings_move_as_the_general_kernel_does(kind, T, update, used, 
 def test_screening_a_sparse_sweep_changes_no_flip(bonds, T, update, monkeypatch):
     glass = sn.spin_glass(sn.graphs.erdos_renyi(333, 14, seed=1), bonds=bonds, h=1, seed=1)
     options = {"start": np.ones(333), "clamp": np.arange(333) == 70, "update": update, "seed": 1}
-    monkeypatch.setattr(fleets, "sliced_fleet", lambda *_: None)
-    monkeypatch.setattr(fleets, "_LEAST_DENSE", 1000)
+    monkeypatch.setattr(fleets, "_quickest", lambda e, _, job, __: fleets.serial_fleet(e, job))
     screened, plain = (
         sn.sample(
             laid_out(glass.J, glass.h, dense), T, 30, order="fixed", record="history", **options
@@ -157,7 +205,12 @@ def test_wolff_takes_a_hub_with_more_bonds_than_it_lines_up():
 KERNELS = {
     "Replicas": (sn.spin_glass(sn.graphs.random_regular(50, 3, seed=1), seed=1), 70, "glauber"),
     "Diagonals": (sn.ferromagnet(sn.graphs.triangular(33)), 3, "metropolis"),
-    "Gathers": (sn.spin_glass(sn.graphs.erdos_renyi(3000, 3, seed=1), seed=1), 3, "glauber"),
+    "Gathers": (sn.spin_glass(sn.graphs.random_regular(3000, 3, seed=1), seed=1), 3, "glauber"),
+    "ColourFlock": (
+        sn.spin_glass(sn.graphs.erdos_renyi(700, 9, seed=1), h=0.3, seed=1),
+        3,
+        "glauber",
+    ),
     "DenseFlock": (sn.sherrington_kirkpatrick(500, seed=1), 5, "glauber"),
     "wolff": (sn.ferromagnet(sn.graphs.lattice((9, 9))), 3, "wolff"),
     "swendsen-wang": (sn.ferromagnet(sn.graphs.lattice((9, 9)), h=0.1), 3, "swendsen-wang"),

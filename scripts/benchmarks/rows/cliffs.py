@@ -93,6 +93,9 @@ PAIRS = [
     *pairs(CUBIC | MANY, ("hubs", 0, 1), ("record", (), "overlaps")),
     *pairs(CUBIC | {"bonds": "gaussian"}, ("T", 0.1, 0.001), ("T", 0.001, 0), ("hubs", 0, 1)),
     *pairs(CUBIC | MANY | {"bonds": "gaussian"}, ("T", 0.1, 0.001), ("T", 0.001, 0)),
+    *pairs(CUBIC | {"update": "metropolis"}, ("bonds", "pm", "uneven")),
+    *pairs(CUBIC | MANY | {"update": "metropolis"}, ("bonds", "pm", "uneven")),
+    *pairs(RANDOM | {"bonds": "gaussian"}, ("T", 0.1, 0.001), ("T", 0.001, 0), ("hubs", 0, 7)),
     *pairs(RANDOM | MANY, ("hubs", 0, 1), ("bonds", "pm", "uneven")),
     *pairs(RANDOM | {"order": "random"}, ("hubs", 0, 7), *SPARSE[:3]),
 ]

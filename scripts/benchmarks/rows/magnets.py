@@ -8,6 +8,7 @@ last, and so does spinnet in a row with `record = last`.
 import numpy as np
 
 import spinnet as sn
+from agreement import Alike
 from harness import Race, Work, case, row
 from inputs import glass
 from peers import mcising, metropolis
@@ -30,12 +31,10 @@ def sweeps_against(peer, model, T, replicas, record="each"):
 
     def agree(*_):
         """A read gives only its last energy, so this takes many short ones."""
-        reads = 1 + 30_000 // model.n
-        mine = [
-            sn.sample(model, T, 150, **options).energy[-1] for _ in range(1 + reads // replicas)
-        ]
+        reads = max(30, 30_000 // model.n)
+        mine = sn.sample(model, T, 150, **options | {"replicas": max(reads, replicas)}).energy[-1]
         theirs = metropolis(peer, model, T)(150, num_reads=reads)
-        return abs(np.mean(mine) - theirs.mean()) < 0.04 * model.n
+        return Alike(0.04)(mine / model.n, theirs / model.n)
 
     return Race(ours, annealer(peer, model, T, sweeps), agree, "update")
 
@@ -97,12 +96,16 @@ def regular_glass(n, degree):
     return sweeps_against("dwave", model, 1.0, 1)
 
 
-RANDOM = (700, 5), (30_000, 9), (2300, 17), (5000, 30), (3100, 77)
+RANDOM = (700, 5), (30_000, 9), (2300, 17), (5000, 30), (3100, 77), (6100, 190)
 
 
-@row("sample", *(case(n=n, degree=k, times=3) for n, k in RANDOM))
-def random_glass(n, degree):
-    return sweeps_against("dwave", glass(n, degree), 0.6 * degree**0.5, 1)
+@row(
+    "sample",
+    *(case(n=n, degree=k, times=3) for n, k in RANDOM),
+    *(case(n=4300, degree=k, heat=heat, times=3) for k in (11, 43) for heat in (0.15, 2)),
+)
+def random_glass(n, degree, heat=0.6):
+    return sweeps_against("dwave", glass(n, degree), heat * degree**0.5, 1)
 
 
 @row(

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from spinnet._threads import usable_threads
+from spinnet.dynamics.fleets.coloured import coloured_fleet
 from spinnet.dynamics.fleets.dense import dense_fleet
 from spinnet.dynamics.fleets.fleet import Fleet, Job
 from spinnet.dynamics.fleets.serial import serial_fleet
@@ -14,7 +15,7 @@ from spinnet.models.couplings import Couplings
 from spinnet.models.engine import Engine
 
 _LEAST_DENSE = 128  # spins, below which a whole row is added as quickly as a tile
-_FLIP_RATE = 0.2
+_DENSE_FLIP_RATE, _HOT_FLIP_RATE = 0.2, 0.6
 
 
 def single_spin_fleet(model: Model, job: Job, threads: int | None) -> Fleet:
@@ -27,14 +28,23 @@ def single_spin_fleet(model: Model, job: Job, threads: int | None) -> Fleet:
 
 
 def _quickest(engine: Engine, couplings: Couplings, job: Job, workers: int) -> Fleet:
-    row = (
-        job.n * np.dtype(couplings.numbers.field_type).itemsize / 64
-        if couplings.dense
-        else couplings.degree
-    )
-    serial = 30 + len(job.free) * (2.5 + _FLIP_RATE * (6 + row))  # nanoseconds
-    if fleet := sliced_fleet(engine, couplings, job, serial):
+    if couplings.dense:
+        lines = job.n * np.dtype(couplings.numbers.field_type).itemsize / 64
+        rate, flip = _DENSE_FLIP_RATE, 6 + lines
+    else:
+        rate, flip = _flip_rate(engine, couplings, job), 20 + 0.65 * couplings.degree
+    serial = 30 + len(job.free) * (2.5 + rate * flip)  # nanoseconds
+    coloured = coloured_fleet(engine, couplings, job, rate, serial)
+    rival = coloured.sweep_seconds * 1e9 if coloured else serial
+    if fleet := sliced_fleet(engine, couplings, job, rival) or coloured:
         return fleet
     if couplings.dense and job.n >= _LEAST_DENSE:
         return dense_fleet(engine, couplings, job, workers)
     return serial_fleet(engine, job)
+
+
+def _flip_rate(engine: Engine, couplings: Couplings, job: Job) -> float:
+    """A guess, from T against the size of a field in a random state."""
+    most = engine.keep("most bonds", lambda: np.diff(couplings.bonds.starts).max(initial=1))
+    typical = engine.unit * couplings.numbers.strongest / most * couplings.degree**0.5
+    return _HOT_FLIP_RATE * float(np.mean(np.sin(np.arctan2(job.temperatures, typical)) ** 2))

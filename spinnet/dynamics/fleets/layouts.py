@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from spinnet._memory import aligned_zeros
-from spinnet.dynamics.fleets.splitting import Split, bond_counts
+from spinnet.dynamics.fleets.rounding import bond_counts
+from spinnet.dynamics.fleets.splitting import Split
 from spinnet.kernels.lane_rules import STRETCH
 from spinnet.kernels.lanes import WIDTH
 from spinnet.kernels.slices import Bonds, Diagonals, Gathers, Geometry, Replicas, arrange, colour
@@ -29,7 +30,7 @@ class Layout(NamedTuple):
 def lay_out(kind: type, bonds: Bonds, free: np.ndarray, split: Split | None) -> Layout | None:
     """None if the bonds do not suit this kind."""
     width = 1 if kind is Replicas else WIDTH
-    sites, places, edges = _slice_up(bonds, free, width, by_degree=kind is not Diagonals)
+    sites, places, edges = slice_up(bonds, free, width, by_degree=kind is not Diagonals)
     needed = len(bonds.weights) + np.count_nonzero(bonds.bias)
     capacity = needed if width == 1 else _LOOSEST * (needed // width + WIDTH)
     targets = np.zeros((capacity, width if kind is Gathers else 1), np.uint32)
@@ -43,14 +44,15 @@ def lay_out(kind: type, bonds: Bonds, free: np.ndarray, split: Split | None) -> 
     else:
         held = aligned_zeros(values.shape, np.int8)
         held[:] = values
-    firsts = np.concatenate([np.arange(first, last, STRETCH) for first, last in pairwise(edges)])
+    stretches = stretches_of(edges)
+    firsts = stretches[:-1]
     counts = np.zeros(sites.size, np.int64)
     counts[places] = bond_counts(bonds)
     spacing = np.uint32(WIDTH // width)
     return Layout(
         kind(targets[: bounds[-1]].ravel() * spacing),
         bounds,
-        stretches=np.r_[firsts, edges[-1]],
+        stretches,
         most_bonds=np.maximum.reduceat(counts, firsts * width),
         bonded=np.logical_or.reduceat(bounds[1::2] > bounds[:-1:2], firsts),
         first_free=int(edges[1]),
@@ -59,9 +61,12 @@ def lay_out(kind: type, bonds: Bonds, free: np.ndarray, split: Split | None) -> 
     )
 
 
-def _slice_up(
-    bonds: Bonds, free: np.ndarray, width: int, by_degree: bool
-) -> tuple[np.ndarray, ...]:
+def stretches_of(edges: np.ndarray) -> np.ndarray:
+    """The edges, with more between those that are over STRETCH apart."""
+    return np.concatenate([*(np.arange(*ends, STRETCH) for ends in pairwise(edges)), edges[-1:]])
+
+
+def slice_up(bonds: Bonds, free: np.ndarray, width: int, by_degree: bool) -> tuple[np.ndarray, ...]:
     """The spins of each slice (slices, width), each spin's place, and where each colour begins.
 
     The first colour is that of the clamped spins.

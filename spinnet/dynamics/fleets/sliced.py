@@ -9,6 +9,7 @@ import numpy as np
 from spinnet._memory import aligned_zeros
 from spinnet.dynamics.fleets.fleet import Fleet, Job
 from spinnet.dynamics.fleets.layouts import Layout, lay_out
+from spinnet.dynamics.fleets.rounding import is_noticeable, largest
 from spinnet.dynamics.fleets.splitting import LONGEST_SPAN, Split, find_split
 from spinnet.kernels.lane_flock import LaneFlock
 from spinnet.kernels.lane_noise import SEED_LENGTH
@@ -23,10 +24,9 @@ from spinnet.models.couplings import Couplings
 from spinnet.models.engine import Engine
 
 # Rough nanoseconds. They decide the layout, and so they are part of what a seed gives.
-_SWEEP, _GATHER = 150, 10
-_STEPPED, _SPLIT, _SPLIT_HUBS = (12, 1.0), (16, 2.0), (50, 3.0)  # for a slice, and for an entry
+_SWEEP, _GATHER, _LEVEL = 150, 10, 0.7
+_STEPPED, _SPLIT, _SPLIT_HUBS = (7, 1.0), (16, 2.0), (50, 3.0)  # for a slice, and for an entry
 _MOST_LEVELS = 100
-_FINEST = 1e-4  # the most that a field's rounding error may be of an energy that matters
 
 
 class Steps(NamedTuple):
@@ -45,32 +45,32 @@ def sliced_fleet(engine: Engine, couplings: Couplings, job: Job, rival: float) -
     n, entries = len(bias), len(bias) * couplings.degree + np.count_nonzero(bias)
     split_costs = _SPLIT if couplings.degree < LONGEST_SPAN else _SPLIT_HUBS
 
-    def cost(kind: type, slices: float, entries: float, stepped: bool) -> float:
-        slice_, entry = _STEPPED if stepped else split_costs
-        total = _SWEEP + slices * slice_ + entries * (entry + _GATHER * (kind is Gathers))
+    def cost(kind: type, slices: float, entries: float, levels: float) -> float:
+        slice_, entry = _STEPPED if levels else split_costs
+        total = _SWEEP + slices * (slice_ + _LEVEL * levels)
+        total += entries * (entry + _GATHER * (kind is Gathers))
         return total * (rows if kind is Replicas else 1)
 
     fewest = max(n / WIDTH, 2), max(entries / WIDTH, 2 * couplings.degree)
     hopes = {Replicas: (n, entries), Diagonals: fewest, Gathers: fewest}
     if min(cost(kind, *size, engine.whole) for kind, size in hopes.items()) > rival:
         return None
-    form = _steps(engine, couplings, job) or engine.keep("split", lambda: find_split(couplings))
+    steps, levels = _steps(engine, couplings, job)
+    form = steps or engine.keep("split", lambda: find_split(couplings))
     if form is None:
         return None
     split = form if isinstance(form, Split) else None
     unit, slack = (engine.unit * split.step, split.slack) if split else (engine.unit, 0.0)
-    if slack and slack * unit > _FINEST * _finest_energy(engine, couplings, job):
+    if split and is_noticeable(slack * split.step, engine, couplings.bonds, job):
         return None
 
     best = None
     for kind, size in hopes.items():
-        if cost(kind, *size, not split) < 0.8 * rival:
+        if cost(kind, *size, levels) < 0.8 * rival:
             make = partial(lay_out, kind, couplings.bonds, job.free, split)
             layout = engine.keep(f"{kind.__name__} {split}", make, job.clamping)
             found = (
-                cost(kind, len(layout.bounds) / 2, layout.bounds[-1], not split)
-                if layout
-                else rival
+                cost(kind, len(layout.bounds) / 2, layout.bounds[-1], levels) if layout else rival
             )
             best, rival = (layout, found) if found < rival else (best, rival)
     if best is None:
@@ -81,24 +81,15 @@ def sliced_fleet(engine: Engine, couplings: Couplings, job: Job, rival: float) -
     )
 
 
-def _finest_energy(engine: Engine, couplings: Couplings, job: Job) -> float:
-    """The least that a run must tell from 0: its lowest T, or at T = 0 any coupling or field."""
-    if job.temperatures[0] > 0:
-        return job.temperatures[0]
-    sizes = np.abs(np.r_[couplings.bonds.weights, couplings.bonds.bias], dtype=np.float64)
-    return engine.unit * sizes.min(where=sizes > 0, initial=np.inf)
-
-
-def _steps(engine: Engine, couplings: Couplings, job: Job) -> Steps | None:
-    """If the weights are small whole numbers, and a flip's cost has few values that matter."""
-    if not engine.whole or couplings.numbers.coupling_type is not np.int8:
-        return None
-    steps = engine.keep("steps", lambda: _find_steps(couplings.bonds))
+def _steps(engine: Engine, couplings: Couplings, job: Job) -> tuple[Steps | None, float]:
+    """If the weights are small whole numbers, and few of a flip's possible costs matter."""
+    small = engine.whole and couplings.numbers.coupling_type is np.int8
+    steps = engine.keep("steps", lambda: _find_steps(couplings.bonds)) if small else None
     if steps is None:
-        return None
+        return None, 0
     reach = min(steps.strongest, REACH * job.temperatures.max() / (2 * engine.unit))
-    levels = reach / steps.spacing * (1 if job.update == "metropolis" else 2)
-    return steps if levels <= _MOST_LEVELS else None
+    levels = 1 + reach / steps.spacing * (1 if job.update == "metropolis" else 2)
+    return (steps, levels) if levels <= _MOST_LEVELS else (None, 0)
 
 
 def _find_steps(bonds: Bonds) -> Steps | None:
@@ -106,8 +97,7 @@ def _find_steps(bonds: Bonds) -> Steps | None:
     strongest = np.diff(sums) + np.abs(bonds.bias)
     if strongest.max() > LARGEST_WHOLE_FIELD or np.abs(bonds.bias).max() > 127:
         return None
-    largest = max(np.abs(bonds.weights).max(initial=1), np.abs(bonds.bias).max())
-    at_once = 2**31 if strongest.max() <= 127 else 127 // int(largest)
+    at_once = 2**31 if strongest.max() <= 127 else 127 // int(max(map(largest, bonds[2:])))
     return Steps(at_once, int(strongest.max()), 1 if np.ptp(strongest % 2) else 2)
 
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from spinnet._memory import aligned_zeros
+from spinnet.dynamics.fleets.rounding import bond_counts, largest
 from spinnet.kernels.rough_flips import LARGEST_COST
-from spinnet.kernels.slices import Bonds
 from spinnet.kernels.split_rule import PARTS
 from spinnet.models.couplings import Couplings
 
@@ -37,21 +37,12 @@ def find_split(couplings: Couplings) -> Split | None:
     if counts.max() > _MOST_BONDS:
         return None
     span = int(counts.max(where=counts <= LONGEST_SPAN, initial=1))
-    strongest = couplings.numbers.strongest + _largest(bonds.bias)
+    strongest = couplings.numbers.strongest + largest(bonds.bias)
     if counts.max() > span:
         span = max(span, _SHORTEST_SPAN, min(int(couplings.degree), LONGEST_SPAN))
-        strongest = min(strongest, span * max(_largest(bonds.weights), _largest(bonds.bias)))
+        strongest = min(strongest, span * max(largest(bonds.weights), largest(bonds.bias)))
     room = LARGEST_COST - span  # rounding adds up to ½ a bond
     base = float(2 * room // span)
     # Not a power of two: the same model in other units must come to the same numbers.
     step, slack = (strongest or 1) / room, float(counts.max() / 2 / base ** (PARTS - 1))
     return Split(step, base, span, slack) if step > np.finfo(float).tiny else None
-
-
-def bond_counts(bonds: Bonds) -> np.ndarray:
-    """Of each spin. A field counts as one."""
-    return np.diff(bonds.starts).astype(np.uint32) + (bonds.bias != 0)
-
-
-def _largest(values: np.ndarray) -> float:
-    return max(float(values.max(initial=0)), -float(values.min(initial=0)))

@@ -1,0 +1,26 @@
+"""What the flocks that round their weights need to know of them."""
+
+import numpy as np
+
+from spinnet.dynamics.fleets.fleet import Job
+from spinnet.kernels.slices import Bonds
+from spinnet.models.engine import Engine
+
+_FINEST = 1e-4  # the most that a field's rounding error may be of an energy that matters
+
+
+def is_noticeable(error: float, engine: Engine, bonds: Bonds, job: Job) -> bool:
+    """An error of a field, in the engine's unit: beside the lowest T, or at T = 0 any weight."""
+    if not error or job.temperatures[0] > 0:
+        return error * engine.unit > _FINEST * job.temperatures[0]
+    sizes = np.abs(np.r_[bonds.weights, bonds.bias], dtype=np.float64)
+    return error > _FINEST * sizes.min(where=sizes > 0, initial=np.inf)
+
+
+def bond_counts(bonds: Bonds) -> np.ndarray:
+    """Of each spin. A field counts as one."""
+    return np.diff(bonds.starts).astype(np.uint32) + (bonds.bias != 0)
+
+
+def largest(values: np.ndarray) -> float:
+    return max(float(values.max(initial=0)), -float(values.min(initial=0)))
