@@ -15,3 +15,25 @@ def data_folder():
     if not os.environ.get("SPINNET_DATA"):
         pytest.skip("SPINNET_DATA does not name a folder of data")
     return Path(os.environ["SPINNET_DATA"])
+
+
+@pytest.fixture(scope="session", autouse=True)
+def pinned_kernels_check_their_types():
+    """In use nothing does, and a kernel would misread an array of another layout."""
+    from numba import typeof  # only now, since it loads BLAS
+
+    from spinnet.kernels import compiler
+
+    def variant_for(dispatcher, first):
+        variant, known = unchecked(dispatcher, first), compiler.compute_fingerprint(first)
+
+        def call(*arguments):
+            assert compiler.compute_fingerprint(arguments) == known, typeof(arguments)
+            return variant(*arguments)
+
+        return call
+
+    unchecked = compiler._variant_for
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(compiler, "_variant_for", variant_for)
+        yield

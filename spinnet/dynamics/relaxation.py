@@ -10,6 +10,7 @@ from spinnet._seeds import Seed, resolve_seed, stream_key
 from spinnet._spins import as_spins, check_spin_dtype
 from spinnet._threads import Monitor, run_tasks
 from spinnet.dynamics.clamping import free_sites
+from spinnet.kernels.compiler import pinned
 from spinnet.kernels.relaxation import ORDERS, TYPICAL_SWEEPS, Descent, descend
 from spinnet.kernels.sweep import rule_at
 from spinnet.models.model import Model, check_model
@@ -89,7 +90,7 @@ def relax(
 
     def task(items: slice, monitor: Monitor) -> None:
         space = engine.borrow()
-        descend(
+        engine.keep("descend", lambda: pinned(descend))(
             space.store, rule, descent, rows, items.start, items.stop, free,
             sweeps, periods, space.noise, monitor,
         )  # fmt: skip

@@ -7,7 +7,7 @@ import numpy as np
 from spinnet._memory import TRIFLE, require_memory
 from spinnet._threads import Monitor, run_tasks
 from spinnet.dynamics.fleets.fleet import Fleet, Job
-from spinnet.kernels.chains import Chains, Plan, run_chains
+from spinnet.kernels.chains import Chains, Plan
 from spinnet.kernels.records import Records
 
 _STEADY = np.empty(0)
@@ -82,7 +82,7 @@ def run(
     def task(groups: slice, monitor: Monitor) -> None:
         begin, end = groups.start * fleet.size, min(groups.stop * fleet.size, job.chains)
         flock, tallies, scratch = berth = fleet.borrow(job)
-        run_chains(flock, plan, chains, begin, end, tallies, records, scratch, monitor)
+        fleet.run_chains(flock, plan, chains, begin, end, tallies, records, scratch, monitor)
         fleet.idle.append(berth)
 
     seconds = job.chains * (total + 1) * fleet.sweep_seconds

@@ -13,6 +13,7 @@ from typing import Any, ParamSpec, TypeVar
 
 import numba
 import numpy as np
+from numba._dispatcher import compute_fingerprint
 from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import overload, register_jitable
 
@@ -25,6 +26,7 @@ R = TypeVar("R")
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _INLINED = {**_OPTIONS, "forceinline": True}
 _seconds_compiling = 0.0
+_variants: dict[tuple[Any, bytes], Any] = {}
 
 
 def inlined(function: Callable[P, R]) -> Callable[P, R]:
@@ -65,6 +67,28 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
     # In LLVM's callbacks a KeyboardInterrupt would be lost, so it must arrive on another thread.
     dispatcher.compile = lambda types: aside(lambda: add_variant(types), np.inf, "compiling")
     return dispatcher
+
+
+def pinned(function: Callable[P, R]) -> Callable[P, R]:
+    """A kernel for arguments that keep the types of its first call's, which nothing checks.
+
+    Working out the types of nested tuples would take 10 µs at every call.
+    """
+    variant: Any = None
+
+    def call(*arguments: P.args, **_: P.kwargs) -> R:
+        nonlocal variant
+        variant = variant or _variant_for(function, arguments)
+        return variant(*arguments)
+
+    return call
+
+
+def _variant_for(dispatcher: Any, arguments: tuple[Any, ...]) -> Any:
+    key = dispatcher, compute_fingerprint(arguments)  # far quicker than `typeof`
+    if key not in _variants:
+        _variants[key] = dispatcher.compile(tuple(map(numba.typeof, arguments)))
+    return _variants[key]
 
 
 def _before_fork() -> None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from spinnet._memory import aligned_zeros, row_blocks
 from spinnet._threads import Monitor
+from spinnet.kernels.compiler import pinned
 from spinnet.kernels.lanes import WIDTH
 from spinnet.kernels.measurement import measure
 from spinnet.models.engine import Engine
@@ -26,7 +27,9 @@ def measure_all(
     """Fill `energies` (states,) and `fields` (states, n or 0)."""
     space = engine.borrow()
     own = space.store.changing()[1]  # the sums, which follow the spins
-    read_off = partial(measure, space.store, own, engine.unit, engine.slack)
+    read_off = partial(
+        engine.keep("measure", lambda: pinned(measure)), space.store, own, engine.unit, engine.slack
+    )
     step = min(_MOST_SUMS // max(len(own), states.shape[1]), len(states))
     worthwhile = step >= min(WIDTH, len(states)) and _repays_products(engine, states)
     batch = engine.products() if engine.products and worthwhile else None

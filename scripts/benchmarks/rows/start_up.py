@@ -32,7 +32,7 @@ def at_once():
 def first_recall():
     recall = python("-c", FIRST_RECALL)
     recall()  # fills the cache
-    return Race(recall)
+    return Race(recall, wall=True)  # BLAS's idle threads would add to the CPU time
 
 
 @row(["relax", "sample"], case(n=23, seconds=50e-6))

@@ -8,6 +8,8 @@ import numpy as np
 
 from spinnet._memory import aligned_zeros
 from spinnet._spins import words_for
+from spinnet.kernels.chains import run_chains
+from spinnet.kernels.compiler import pinned
 from spinnet.kernels.flock import Flock, Tallies
 from spinnet.kernels.records import Scratch
 
@@ -50,6 +52,7 @@ class Fleet:
     sweep_seconds: float  # a guess, for one chain
     clusters: np.ndarray | None = None  # (K,): in a sweep of Wolff's update
     idle: list[Berth] = field(default_factory=list)
+    run_chains: Callable[..., None] = field(default_factory=lambda: pinned(run_chains))
 
     def borrow(self, job: Job) -> Berth:
         """Put it back in `idle` afterwards."""
