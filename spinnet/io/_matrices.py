@@ -27,11 +27,11 @@ def read_matrix(
         columns = above[-1][-n:] if above and len(above[-1]) in (n, width) else None
         rows = list(body.column(0)) if labelled else None
         columns = respell(columns, rows) if rows and columns else columns
-        if not (_holds_numbers(body, labelled, may_be_list) and _are_labels(above, rows, columns)):
+        in_doubt = may_be_list and not (rows and columns and set(rows) == set(columns))
+        if not (_holds_numbers(body, labelled, in_doubt) and _are_labels(above, rows, columns)):
             continue
         matrix = finite_numbers(body, range(labelled, body.even_width()), decimal)
-        agree = rows and columns and set(rows) == set(columns)
-        if may_be_list and not agree and _is_edge_list(matrix, headed, named=bool(rows)):
+        if in_doubt and _is_edge_list(matrix, headed, named=bool(rows)):
             return None
         if rows and columns:
             body.refuse(np.array([not name for name in rows]), "has no name")

@@ -41,6 +41,13 @@ def test_columns_are_matched_to_rows_by_name(read):
     assert dense(graph) == ONE_WAY.tolist()
 
 
+@pytest.mark.parametrize("row", ["b,1,0,x", "b,1,0,", "b,1,0"])
+@pytest.mark.parametrize("corner", ["", ",", "name,"])
+def test_a_bad_cell_of_a_small_named_matrix_is_found_by_its_line(read, corner, row):
+    with pytest.raises(ValueError, match="line 3"):
+        read(f"{corner}a,b,c\na,0,1,2\n{row}\nc,2,3,0\n")
+
+
 def test_npy(tmp_path):
     np.save(tmp_path / "a.npy", ONE_WAY)
     assert dense(read_graph(str(tmp_path / "a.npy"))) == ONE_WAY.tolist()
