@@ -46,6 +46,8 @@ def run(options: Namespace) -> None:
                 print(f"information captured: {share:.4f}")
             except sn.maxent.UndersampledError:
                 print("information captured: unknown, since the data undersamples its states")
+            except sn.maxent.NotMixedError:
+                print("information captured: unknown, since the model's chains do not mix")
             sn.plot.fit_sheet(fit, figure)
 
 

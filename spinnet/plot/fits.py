@@ -1,6 +1,7 @@
 """Maximum-entropy fits against their data."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from itertools import cycle
 from textwrap import fill
 
@@ -29,7 +30,8 @@ Models = Comparison | Mapping[str, Comparison]
 def fit_sheet(fit: Fit, figure: Figure | None = None, *, seed: Seed = None) -> Figure:
     """The verdict on a fit, with its moments, predictions, couplings and heat capacity.
 
-    It samples a large model, by default with the fit's own seed.
+    It samples a large model, by default with the fit's own seed. Panels that need its chains to mix
+    say so if they do not.
     """
     _check(fit, Fit, "fit")
     if figure is None:
@@ -37,14 +39,16 @@ def fit_sheet(fit: Fit, figure: Figure | None = None, *, seed: Seed = None) -> F
 
         figure = pyplot.figure(figsize=SHEET_SIZE, dpi=110, layout="constrained")
     seed = fit.seed if seed is None else seed
-    comparison = maxent.compare(fit, seed=seed, threads=fit.threads)
     top, bottom = figure.subplots(2, 4)
-    for kind, ax in zip(_MOMENTS, top, strict=False):
-        moments(comparison, ax, kind=kind)
-    activity(comparison, top[3])
+    with _unless_stuck(top):
+        comparison = maxent.compare(fit, seed=seed, threads=fit.threads)
+        for kind, ax in zip(_MOMENTS, top, strict=False):
+            moments(comparison, ax, kind=kind)
+        activity(comparison, top[3])
     couplings(fit, bottom[0])
     learning_curve(fit, bottom[1])
-    heat_capacity(maxent.heat_capacity(fit, seed=seed, threads=fit.threads), bottom[2])
+    with _unless_stuck(bottom[2:3]):
+        heat_capacity(maxent.heat_capacity(fit, seed=seed, threads=fit.threads), bottom[2])
     _write(str(fit), bottom[3])
     return figure
 
@@ -122,6 +126,15 @@ def heat_capacity(result: maxent.HeatCapacity, ax: Axes | None = None) -> Axes:
     ax.axvline(1, color="black", linewidth=0.6, linestyle="--")
     ax.set(xlabel=TEMPERATURE, ylabel="heat capacity $C$")
     return ax
+
+
+@contextmanager
+def _unless_stuck(axes: Iterable[Axes]) -> Iterator[None]:
+    try:
+        yield
+    except maxent.NotMixedError:
+        for ax in axes:
+            _write("Not drawn: the model's chains do not mix.", ax)
 
 
 def _check(result: object, kind: type, maker: str) -> None:

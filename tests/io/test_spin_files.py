@@ -89,6 +89,15 @@ def test_the_command_prints_the_verdict_and_writes_the_fit(capsys, tmp_path):
     assert capsys.readouterr().err.count("\n") == 1
 
 
+def test_the_command_still_draws_a_fit_whose_chains_do_not_mix(capsys, tmp_path, monkeypatch):
+    monkeypatch.setattr(sn.maxent.mixing, "_MOST_KEPT", 0)
+    monkeypatch.setattr(sn.maxent.mixing, "_TEMPERED_SWEEPS", [])
+    np.save("raster.npy", np.tile(RASTER, (30, 7)))
+    assert main(["fit", "raster.npy", "--method", "mean-field"]) == 0
+    assert "captured: unknown, since the model's chains do not mix" in capsys.readouterr().out
+    assert (tmp_path / "fit.png").read_bytes().startswith(b"\x89PNG")
+
+
 def test_an_empty_last_column_is_not_dropped():
     FRAME.assign(z="").to_csv("raster.csv", index=False)
     with pytest.raises(ValueError, match=r"line 1 .* names 5 columns, but only 4 hold values"):
