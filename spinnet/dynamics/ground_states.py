@@ -99,8 +99,15 @@ def _satisfying_state(model: Model) -> np.ndarray | None:
     couplings = model.engine.couplings
     if couplings is None or (couplings.dense and model.n * couplings.degree > _FEW_BONDS):
         return None
+    if isinstance(couplings.J, np.ndarray) and _has_frustrated_triangle(couplings.J[:8, :8]):
+        return None  # sooner than the bonds could be listed
     state = np.zeros(model.n, np.int8)
     return state if satisfy(couplings.bonds, state, np.empty(model.n, np.uint32)) else None
+
+
+def _has_frustrated_triangle(J: np.ndarray) -> bool:
+    signs = np.sign(J)
+    return bool((signs[:, :, None] * signs[:, None] * signs < 0).any())
 
 
 def _attempts(search: Search, deadline: float, workers: int) -> Iterator[np.ndarray]:

@@ -65,6 +65,7 @@ def test_a_small_model_is_enumerated(model):
         sn.ferromagnet(sn.graphs.lattice((40, 40)), h=-0.01),
         sn.ferromagnet(sn.graphs.lattice((40, 40)), J=-1),
         sn.spin_glass(sn.graphs.lattice(500, periodic=False), seed=1),
+        sn.Ising(sn.Hopfield(sn.random_patterns(1, 60, seed=1)).J),
     ],
     ids=repr,
 )
