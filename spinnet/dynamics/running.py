@@ -73,10 +73,12 @@ def run(
     """The chains move in place."""
     total = course.burn_in + course.sweeps
     records = _empty_records(job, course.sweeps // course.every, probes)
+    # One that overflows is as good as inf, and Python's floats do not warn of it.
+    scales = np.array([T / (2 * float(fleet.unit)) for T in job.temperatures.tolist()])
     plan = Plan(
         course.key, course.position, stride(job), course.burn_in, course.sweeps, course.every,
         course.swap_every, course.random_start, job.update == "metropolis",
-        job.temperatures / (2 * fleet.unit), course.cooling,
+        scales, course.cooling,
     )  # fmt: skip
 
     def task(groups: slice, monitor: Monitor) -> None:

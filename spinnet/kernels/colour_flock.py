@@ -82,7 +82,7 @@ class ColourFlock(NamedTuple):
 def _decide(
     flock: ColourFlock, spins: np.ndarray, fields: np.ndarray, first: int, end: int, heat: Heat
 ) -> int:
-    """List in `moved` those that flip, and count them."""
+    """List in `moved` those that flip, and count them. What follows them is valid in `starts`."""
     fill_with_bits(flock.noise.bits, flock.words, (end - first) // WIDTH)
     for at in range(first, end, WIDTH):
         cost = convert(read(fields, at), np.float32) * convert(read(spins, at), np.float32)

@@ -76,10 +76,10 @@ def pinned(function: Callable[P, R]) -> Callable[P, R]:
     """
     variant: Any = None
 
-    def call(*arguments: P.args, **_: P.kwargs) -> R:
+    def call(*arguments: P.args, **keywords: P.kwargs) -> R:
         nonlocal variant
         variant = variant or _variant_for(function, arguments)
-        return variant(*arguments)
+        return variant(*arguments, **keywords)
 
     return call
 

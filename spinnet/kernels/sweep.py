@@ -10,10 +10,10 @@ from numba.extending import intrinsic
 from spinnet.kernels.compiler import inlined
 from spinnet.kernels.noise import Noise
 from spinnet.kernels.store import Store, coupling, field, looks_ahead, set_spin
+from spinnet.kernels.vectors import ROUNDER
 
 BLOCK = 1024  # updates between draws of noise, and between looks at the stop flag
 _BEYOND_ANY_FIELD = 2.0**50  # of a whole store
-_SHIFT = 1.5 * 2**52  # adding it leaves a whole number in a float64's lowest bits
 
 
 class Rule(NamedTuple):
@@ -51,8 +51,8 @@ def set_limits(rule: Rule, noise: Noise, first: int, end: int) -> None:
 @inlined
 def _floor(limit: float) -> np.int64:
     """Most processors cannot convert to int64 in vectors."""
-    shifted = np.float64(np.floor(min(max(limit, -_BEYOND_ANY_FIELD), _BEYOND_ANY_FIELD)) + _SHIFT)
-    return shifted.view(np.int64) - np.float64(_SHIFT).view(np.int64)
+    shifted = np.float64(np.floor(min(max(limit, -_BEYOND_ANY_FIELD), _BEYOND_ANY_FIELD)) + ROUNDER)
+    return shifted.view(np.int64) - np.float64(ROUNDER).view(np.int64)
 
 
 @inlined

@@ -15,6 +15,7 @@ from spinnet.kernels import building
 
 LANES = 64  # one for each bit of a word
 FEW = 8
+ROUNDER = 1.5 * 2.0**52  # adding it leaves the nearest whole number in a float64's lowest bits
 unsigned: Any = np.uint64  # such an index needs no test for wrapping
 _ROW_LANES = 32
 

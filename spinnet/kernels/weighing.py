@@ -5,12 +5,12 @@ import math
 import numpy as np
 
 from spinnet.kernels.compiler import inlined, kernel, reduction
+from spinnet.kernels.vectors import ROUNDER
 
 _UNDERFLOW = -746.0
 _LN2_HEAD = float(np.float32(math.log(2)))  # so short that its multiples are exact
 _LN2_TAIL = -1.904654299957768e-09  # ln 2 less its head
 _TAYLOR = tuple(1 / math.factorial(order) for order in range(13, -1, -1))
-_ROUNDER = 1.5 * 2.0**52  # adding it leaves the nearest whole number in the lowest bits
 
 
 @kernel
@@ -84,8 +84,8 @@ def _add_up(weights: np.ndarray, gaps: np.ndarray, by_column: np.ndarray, sums: 
 @inlined
 def _exp(x: float) -> float:
     """exp x to float64 precision, for x ≤ 0. Unlike libm's, it vectorises."""
-    shifted = x * (1 / math.log(2)) + _ROUNDER
-    power = shifted - _ROUNDER
+    shifted = x * (1 / math.log(2)) + ROUNDER
+    power = shifted - ROUNDER
     rest = x - power * _LN2_HEAD - power * _LN2_TAIL
     # 2⁶⁴ too large at first, since a subnormal number has no exponent to write.
     scale = np.int64((np.float64(shifted).view(np.int64) + 1023 + 64) << 52).view(np.float64)

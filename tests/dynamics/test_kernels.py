@@ -111,6 +111,25 @@ def test_colours_move_alike_in_any_unit(scale, used):
     assert np.allclose(plain.energy, scaled.energy / scale, rtol=1e-8)
 
 
+@pytest.mark.parametrize("pin", [0, 300, 3e4])
+def test_a_pinning_field_leaves_equal_bonds_their_energy(pin):
+    h = np.r_[pin, -pin, 0.1 * np.random.default_rng(1).normal(size=1498)]
+    model = sn.ferromagnet(sn.graphs.erdos_renyi(1500, 12, seed=1), h=h)
+    run = sn.sample(
+        model, 3, 9, start=np.ones(1500), clamp=np.arange(1500) < 2, order="fixed", seed=1
+    )
+    assert run.energy[-1] == pytest.approx(model.energy(run.states), rel=1e-8)
+
+
+@pytest.mark.parametrize("kernel", ["Replicas", "ColourFlock"])
+def test_a_temperature_near_overflow_is_infinite(kernel):
+    model, replicas, _ = KERNELS[kernel]
+    hot, infinite = (
+        sn.sample(model, T, 3, replicas=replicas, order="fixed", seed=1) for T in (1e307, np.inf)
+    )
+    assert np.array_equal(hot.states, infinite.states)
+
+
 def test_colours_hold_the_largest_fields_that_fit(used):
     """Each spin of an ordered ferromagnet feels the strongest possible field."""
     model = sn.ferromagnet(sn.graphs.random_regular(2000, 13, seed=1), h=np.pi)

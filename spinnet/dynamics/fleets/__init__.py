@@ -47,4 +47,5 @@ def _flip_rate(engine: Engine, couplings: Couplings, job: Job) -> float:
     """A guess, from T against the size of a field in a random state."""
     most = engine.keep("most bonds", lambda: np.diff(couplings.bonds.starts).max(initial=1))
     typical = engine.unit * couplings.numbers.strongest / most * couplings.degree**0.5
-    return _HOT_FLIP_RATE * float(np.mean(np.sin(np.arctan2(job.temperatures, typical)) ** 2))
+    hotness = np.sin(np.arctan2(job.temperatures, typical)) ** 2  # T²/(T² + h²), also at 0 and inf
+    return _HOT_FLIP_RATE * float(hotness.mean())

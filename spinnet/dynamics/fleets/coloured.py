@@ -1,5 +1,6 @@
 """Flocks for sparse couplings in a fixed order, which keep their fields in 32 bits."""
 
+import math
 from functools import partial
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ import numpy as np
 from spinnet._memory import aligned_zeros
 from spinnet.dynamics.fleets.fleet import Fleet, Job
 from spinnet.dynamics.fleets.layouts import slice_up, stretches_of
-from spinnet.dynamics.fleets.rounding import bond_counts, is_noticeable, largest
+from spinnet.dynamics.fleets.rounding import bond_counts, is_noticeable, resolves, strongest_field
 from spinnet.kernels.colour_flock import BUNDLE, LISTED, ColourFlock, Colouring, renumber
 from spinnet.kernels.lane_noise import SEED_LENGTH
 from spinnet.kernels.lane_rules import STRETCH
@@ -21,6 +22,7 @@ from spinnet.models.engine import Engine
 # Rough nanoseconds. They decide the flock, and so they are part of what a seed gives.
 _SWEEP, _SWEEP_PER_DEGREE, _SPIN, _FLIP, _BOND = 200, 10, 1.3, 7, 0.45
 _LARGEST_FIELD = 2**31 - 1
+_COARSEST = 6e-7  # a step, against the mean size of a coupling
 
 
 class Grain(NamedTuple):
@@ -49,13 +51,15 @@ def coloured_fleet(
 
 
 def _find_grain(engine: Engine, couplings: Couplings) -> Grain | None:
-    """None if the couplings are near underflow."""
-    most = int(bond_counts(couplings.bonds).max(initial=1))
-    strongest = couplings.numbers.strongest + largest(couplings.bonds.bias)
+    """None if a hub or a strong field leaves the typical coupling too few bits."""
+    bonds, strongest = couplings.bonds, strongest_field(couplings)
     if engine.whole and strongest <= _LARGEST_FIELD:
         return Grain(1.0, 0.0)
+    most = int(bond_counts(bonds).max())
     step = strongest / (_LARGEST_FIELD - most)  # rounding adds up to ½ a bond
-    return Grain(step, most / 2) if step > np.finfo(float).tiny else None
+    if bonds.weights.dtype.kind == "i":  # these stay exact, since equal errors would add up
+        step = 2 ** math.frexp(step)[1]
+    return Grain(step, most / 2) if resolves(step, bonds, _COARSEST) else None
 
 
 def _lay_out(bonds: Bonds, grain: Grain, job: Job) -> Colouring:

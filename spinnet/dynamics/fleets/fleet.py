@@ -21,7 +21,7 @@ class Job(NamedTuple):
     order: str
     n: int
     free: np.ndarray
-    temperatures: np.ndarray  # (K,)
+    temperatures: np.ndarray  # (K,), rising
     chains: int
     together: int  # consecutive chains that must share a flock
 

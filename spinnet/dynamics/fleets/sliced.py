@@ -46,6 +46,7 @@ def sliced_fleet(engine: Engine, couplings: Couplings, job: Job, rival: float) -
     split_costs = _SPLIT if couplings.degree < LONGEST_SPAN else _SPLIT_HUBS
 
     def cost(kind: type, slices: float, entries: float, levels: float) -> float:
+        """With no `levels`, that of the split rule."""
         slice_, entry = _STEPPED if levels else split_costs
         total = _SWEEP + slices * (slice_ + _LEVEL * levels)
         total += entries * (entry + _GATHER * (kind is Gathers))
@@ -53,7 +54,7 @@ def sliced_fleet(engine: Engine, couplings: Couplings, job: Job, rival: float) -
 
     fewest = max(n / WIDTH, 2), max(entries / WIDTH, 2 * couplings.degree)
     hopes = {Replicas: (n, entries), Diagonals: fewest, Gathers: fewest}
-    if min(cost(kind, *size, engine.whole) for kind, size in hopes.items()) > rival:
+    if min(cost(kind, *size, int(engine.whole)) for kind, size in hopes.items()) > rival:
         return None
     steps, levels = _steps(engine, couplings, job)
     form = steps or engine.keep("split", lambda: find_split(couplings))
@@ -97,7 +98,11 @@ def _find_steps(bonds: Bonds) -> Steps | None:
     strongest = np.diff(sums) + np.abs(bonds.bias)
     if strongest.max() > LARGEST_WHOLE_FIELD or np.abs(bonds.bias).max() > 127:
         return None
-    at_once = 2**31 if strongest.max() <= 127 else 127 // int(max(map(largest, bonds[2:])))
+    at_once = (
+        2**31
+        if strongest.max() <= 127
+        else 127 // int(max(largest(bonds.weights), largest(bonds.bias)))
+    )
     return Steps(at_once, int(strongest.max()), 1 if np.ptp(strongest % 2) else 2)
 
 

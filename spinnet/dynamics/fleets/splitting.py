@@ -5,13 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from spinnet._memory import aligned_zeros
-from spinnet.dynamics.fleets.rounding import bond_counts, largest
+from spinnet.dynamics.fleets.rounding import bond_counts, largest, resolves, strongest_field
 from spinnet.kernels.rough_flips import LARGEST_COST
 from spinnet.kernels.split_rule import PARTS
 from spinnet.models.couplings import Couplings
 
 LONGEST_SPAN, _SHORTEST_SPAN = 64, 8  # a longer one would leave the parts too few bits
 _MOST_BONDS = 2**16 * _SHORTEST_SPAN  # of a spin, for its sums to fit int32
+_COARSEST = 1e-8  # the unit of the last part, against the mean size of a coupling
 
 
 class Split(NamedTuple):
@@ -32,12 +33,12 @@ class Split(NamedTuple):
 
 
 def find_split(couplings: Couplings) -> Split | None:
-    """None if a spin has too many bonds, or the couplings are near underflow."""
+    """None if a spin has too many bonds, or a strong field leaves the couplings too few bits."""
     bonds, counts = couplings.bonds, bond_counts(couplings.bonds)
     if counts.max() > _MOST_BONDS:
         return None
     span = int(counts.max(where=counts <= LONGEST_SPAN, initial=1))
-    strongest = couplings.numbers.strongest + largest(bonds.bias)
+    strongest = strongest_field(couplings)
     if counts.max() > span:
         span = max(span, _SHORTEST_SPAN, min(int(couplings.degree), LONGEST_SPAN))
         strongest = min(strongest, span * max(largest(bonds.weights), largest(bonds.bias)))
@@ -45,4 +46,8 @@ def find_split(couplings: Couplings) -> Split | None:
     base = float(2 * room // span)
     # Not a power of two: the same model in other units must come to the same numbers.
     step, slack = (strongest or 1) / room, float(counts.max() / 2 / base ** (PARTS - 1))
-    return Split(step, base, span, slack) if step > np.finfo(float).tiny else None
+    return (
+        Split(step, base, span, slack)
+        if resolves(step / base ** (PARTS - 1), bonds, _COARSEST)
+        else None
+    )
