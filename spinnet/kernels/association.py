@@ -1,11 +1,11 @@
 """Layers that learn by Hebb's rule after each example."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
 from spinnet.kernels.compiler import inlined, kernel, reduction
+from spinnet.kernels.exponentials import exp64
 
 UNITS = ("logistic", "step", "linear", "falling")
 LOGISTIC, STEP, LINEAR, FALLING = range(len(UNITS))
@@ -30,24 +30,22 @@ def associate(
 ) -> None:
     """Answer each row, and then apply Δw = a N Iᵀ, or a N (2I − 1)ᵀ, in separate layers.
 
-    `weights` is (layers, units, inputs), X (rows, layers, inputs) and `outputs` (rows, layers,
-    units). `lessons` and `gains` are zeros, shaped as a row of X and of `outputs`. A lesson waits
+    `weights` is (layers, units, inputs), X (rows, layers, inputs) and `outputs` (rows, layers
+    × units). `lessons` and `gains` are zeros, shaped as a row of X and of `outputs`. A lesson waits
     for the next row, so that one pass over the weights does for both.
     """
     layers, units, inputs = weights.shape
     for row in range(len(X) + 1):
         x = X[min(row, len(X) - 1)]
         for k in range(layers):
+            own = gains[k * units :]
             for j in range(units):
-                gains[k, j] = _learn_and_weigh(
-                    weights[k, j], gains[k, j], lessons[k], rule.bounds, x[k]
-                )
-        for k in range(layers if row < len(X) else 0):
+                own[j] = _learn_and_weigh(weights[k, j], own[j], lessons[k], rule.bounds, x[k])
             for i in range(inputs):
                 lessons[k, i] = 2 * x[k, i] - 1 if rule.signed else x[k, i]
-            for j in range(units):
-                outputs[row, k, j] = _respond(rule.unit, gains[k, j] - rule.threshold)
-                gains[k, j] = rule.rate * outputs[row, k, j]
+        for j in range(len(gains) if row < len(X) else 0):
+            outputs[row, j] = _respond(rule.unit, gains[j] - rule.threshold)
+            gains[j] = rule.rate * outputs[row, j]
 
 
 @reduction
@@ -69,4 +67,5 @@ def _respond(unit: int, field: float) -> float:
         return 1.0 if field >= 0 else 0.0
     if unit == LINEAR:
         return min(max(0.5 + field / 4, 0.0), 1.0)  # the logistic's tangent at 0
-    return 1 / (1 + math.exp(field if unit == FALLING else -field))
+    small = exp64(-abs(field))
+    return (1.0 if (field > 0) == (unit == LOGISTIC) else small) / (1 + small)

@@ -8,9 +8,10 @@ both ways. States are contiguous bytes, and real numbers float32.
 import numpy as np
 
 from spinnet.kernels.compiler import inlined, kernel, reduction
+from spinnet.kernels.exponentials import exp32
 from spinnet.kernels.lanes import WIDTH, as_bits, filled, read, write
 from spinnet.kernels.layers import add_scaled
-from spinnet.kernels.logistic import exp32, row_loss
+from spinnet.kernels.logistic import row_loss
 from spinnet.kernels.noise import Noise, draw_thresholds, stream_of
 
 NOISE_LENGTH = 1024

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from spinnet.kernels.compiler import inlined, kernel, reduction
+from spinnet.kernels.exponentials import exp32
 
 _LARGEST_EXPONENT = np.float32(60)
 _FACTORS = 1000  # each is at most 2, so their product stays a float64
@@ -46,13 +47,3 @@ def _part_loss(inputs: np.ndarray, bias: np.ndarray, spins: np.ndarray, weight: 
         product *= 1.0 + np.float64(small)
         inputs[i] = weight * against * (one if a > 0 else small) / (one + small)
     return float(total + math.log(product))
-
-
-@inlined
-def exp32(x: np.float32) -> np.float32:
-    """exp x to float32 precision, for |x| < 87. Unlike libm's, it vectorises."""
-    power = np.floor(x * np.float32(1 / math.log(2)) + np.float32(0.5))
-    rest, series = x - power * np.float32(math.log(2)), np.float32(1)
-    for order in range(6, 0, -1):
-        series = np.float32(1) + series * (rest * np.float32(1 / order))
-    return series * np.int32((np.int32(power) + 127) << 23).view(np.float32)

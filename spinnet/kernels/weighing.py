@@ -1,16 +1,9 @@
 """Energies and Boltzmann weights of a tile of states. A column's set bits are spins of −1."""
 
-import math
-
 import numpy as np
 
-from spinnet.kernels.compiler import inlined, kernel, reduction
-from spinnet.kernels.vectors import ROUNDER
-
-_UNDERFLOW = -746.0
-_LN2_HEAD = float(np.float32(math.log(2)))  # so short that its multiples are exact
-_LN2_TAIL = -1.904654299957768e-09  # ln 2 less its head
-_TAYLOR = tuple(1 / math.factorial(order) for order in range(13, -1, -1))
+from spinnet.kernels.compiler import kernel, reduction
+from spinnet.kernels.exponentials import exp64
 
 
 @kernel
@@ -50,7 +43,7 @@ def weigh(
             gap = gaps[k] - ground
             gaps[k] = gap if gap > tolerance else 0.0
         for k in range(len(gaps)):
-            weights[k] = _exp(-beta * gaps[k])
+            weights[k] = exp64(-beta * gaps[k])
         _add_up(weights, gaps, by_column, sums[r])
         for j in range(flipped.shape[1] - 1, -1, -1):
             up, down = _fold(weights, weights[1 << j : 2 << j])
@@ -79,22 +72,3 @@ def _add_up(weights: np.ndarray, gaps: np.ndarray, by_column: np.ndarray, sums: 
     for k in range(len(gaps)):
         spread += weights[k] * (gaps[k] - mean) ** 2
     sums[0], sums[1], sums[2], sums[3] = degeneracy, excited, mean, spread
-
-
-@inlined
-def _exp(x: float) -> float:
-    """exp x to float64 precision, for x ≤ 0. Unlike libm's, it vectorises."""
-    shifted = x * (1 / math.log(2)) + ROUNDER
-    power = shifted - ROUNDER
-    rest = x - power * _LN2_HEAD - power * _LN2_TAIL
-    # 2⁶⁴ too large at first, since a subnormal number has no exponent to write.
-    scale = np.int64((np.float64(shifted).view(np.int64) + 1023 + 64) << 52).view(np.float64)
-    return _series(rest) * scale * 2.0**-64 if x > _UNDERFLOW else 0.0
-
-
-@reduction
-def _series(x: float) -> float:
-    even = odd = 0.0
-    for k in range(0, len(_TAYLOR), 2):
-        odd, even = odd * (x * x) + _TAYLOR[k], even * (x * x) + _TAYLOR[k + 1]
-    return even + x * odd

@@ -104,10 +104,10 @@ def _present(
             for w in layers:  # nothing feeds back, so a layer can take many rows before the next
                 rows = values.reshape(len(values), -1, w.shape[1])
                 parts = w.reshape(rows.shape[1], -1, w.shape[1])
-                values = np.empty((len(rows), *parts.shape[:2]))
-                lessons, gains = np.zeros(rows.shape[1:]), np.zeros(values.shape[1:])
+                values = np.empty((len(rows), len(w)))
+                lessons, gains = np.zeros(rows.shape[1:]), np.zeros(len(w))
                 associate(parts, rule, rows, lessons, gains, values)
-            outputs[first:stop][block] = values.reshape(len(values), -1)
+            outputs[first:stop][block] = values
 
     run_steps(work, len(X), sum(w.size + 10 * len(w) for w in layers), "Hebbian network")
     return outputs, layers
