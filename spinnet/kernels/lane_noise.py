@@ -7,7 +7,7 @@ Each sweep seeds it afresh, so it too is a pure function of (stream, position).
 import numpy as np
 
 from spinnet.kernels.compiler import inlined
-from spinnet.kernels.lanes import WIDTH, Lanes, read
+from spinnet.kernels.lanes import WIDTH, Lanes, read, read_half, write
 from spinnet.kernels.noise import Noise, Stream, branch, draw_bits
 
 SEED_LENGTH = 4 * WIDTH
@@ -37,29 +37,15 @@ def next_bits(generators: Generators) -> tuple[Lanes, Generators]:
 @inlined
 def fill_with_bits(state: np.ndarray, words: np.ndarray, steps: int) -> None:
     """So many results of `next_bits`, for a kernel that has no registers to spare."""
-    for first in range(0, steps - 3, 4):
-        _take_steps(state, words[first * WIDTH :], 4)
-    for first in range(steps & -4, steps):
-        _take_steps(state, words[first * WIDTH :], 1)
-
-
-@inlined
-def _take_steps(state: np.ndarray, words: np.ndarray, steps: int) -> None:
-    for lane in range(WIDTH):
-        a, b, c, d = (
-            state[lane], state[WIDTH + lane], state[2 * WIDTH + lane], state[3 * WIDTH + lane]
-        )  # fmt: skip
-        for step in range(steps):
-            words[step * WIDTH + lane], after = next_bits((a, b, c, d))
-            a, b, c, d = (
-                np.uint32(after[0]),
-                np.uint32(after[1]),
-                np.uint32(after[2]),
-                np.uint32(after[3]),
-            )
-        state[lane], state[WIDTH + lane], state[2 * WIDTH + lane], state[3 * WIDTH + lane] = (
-            a,
-            b,
-            c,
-            d,
+    for lane in range(0, WIDTH, WIDTH // 2):
+        generators = (
+            read_half(state, lane),
+            read_half(state, WIDTH + lane),
+            read_half(state, 2 * WIDTH + lane),
+            read_half(state, 3 * WIDTH + lane),
         )
+        for step in range(steps):
+            bits, generators = next_bits(generators)
+            write(words, step * WIDTH + lane, bits)
+        for k in range(4):
+            write(state, k * WIDTH + lane, generators[k])

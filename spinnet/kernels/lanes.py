@@ -36,35 +36,37 @@ _COMPARISONS = {"lt": "<", "gt": ">", "le": "<=", "ne": "!="}
 
 
 class _LanesType(types.Type):
-    def __init__(self, dtype: Any) -> None:
-        self.dtype = dtype
+    def __init__(self, dtype: Any, width: int = WIDTH) -> None:
+        self.dtype, self.width = dtype, width
         self.kind = 0 if isinstance(dtype, types.Float) else 2 - getattr(dtype, "signed", 0)
-        super().__init__(f"Lanes({dtype})")
+        super().__init__(f"Lanes({dtype}, {width})")
 
 
 @register_model(_LanesType)
 class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, lanes: _LanesType) -> None:
         element = manager.lookup(lanes.dtype).get_value_type()
-        super().__init__(manager, lanes, ir.VectorType(element, WIDTH))
+        super().__init__(manager, lanes, ir.VectorType(element, lanes.width))
 
 
 @intrinsic
 def read(_: Any, array: Any, start: Any) -> Any:
     """array.flat[start : start + WIDTH], of a contiguous array."""
+    return _LanesType(array.dtype)(array, types.intp), _load
 
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(_address(context, builder, signature, args), align=1)
 
-    return _LanesType(array.dtype)(array, types.intp), build
+@intrinsic
+def read_half(_: Any, array: Any, start: Any) -> Any:
+    """Half as many lanes, to spare registers. They take only arithmetic and `write`."""
+    return _LanesType(array.dtype, WIDTH // 2)(array, types.intp), _load
 
 
 @intrinsic
 def write(_: Any, array: Any, start: Any, values: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        builder.store(args[2], _address(context, builder, signature, args), align=1)
+        builder.store(args[2], _address(context, builder, signature, args, values), align=1)
 
-    return types.void(array, types.intp, _LanesType(array.dtype)), build
+    return types.void(array, types.intp, _LanesType(array.dtype, values.width)), build
 
 
 @intrinsic
@@ -187,10 +189,13 @@ def absolute(values: Lanes) -> Lanes:
     return reinterpret(reinterpret(values, np.int32) & 0x7FFFFFFF, values)
 
 
-def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+def _load(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.load(_address(context, builder, signature, args, signature.return_type), align=1)
+
+
+def _address(context: Any, builder: Any, signature: Any, args: Any, lanes: _LanesType) -> Any:
     data = context.make_array(signature.args[0])(context, builder, args[0]).data
-    vector = ir.VectorType(data.type.pointee, WIDTH)
-    return builder.bitcast(builder.gep(data, [args[1]]), vector.as_pointer())
+    return builder.bitcast(builder.gep(data, [args[1]]), context.get_value_type(lanes).as_pointer())
 
 
 def _define(function: Any, name: str) -> None:
@@ -202,7 +207,7 @@ def _define(function: Any, name: str) -> None:
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         (lanes, other), (left, right) = signature.args, args
         if other != lanes:
-            right = splat(builder, context.cast(builder, right, other, lanes.dtype), WIDTH)
+            right = splat(builder, context.cast(builder, right, other, lanes.dtype), lanes.width)
         if name in _ARITHMETIC:
             return getattr(builder, _ARITHMETIC[name][lanes.kind])(left, right)
         compare = builder.fcmp_ordered, builder.icmp_signed, builder.icmp_unsigned
