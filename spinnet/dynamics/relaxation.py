@@ -80,7 +80,7 @@ def relax(
     max_sweeps = min(check_count(max_sweeps, "max_sweeps"), ENDLESS)
     seed = resolve_seed(seed)
 
-    engine = model.engine
+    engine = model.engine.at_zero or model.engine
     rule = rule_at(0.0, engine.slack, engine.whole, False, float(ties == "up"))
     key = stream_key(seed, "relax", spins)
     descent = Descent(key, ORDERS.index(order), ties == "random", max_sweeps)

@@ -31,6 +31,7 @@ class Engine:
     whole: bool  # whether a store's fields are integers
     couplings: Couplings | None = None  # if the stores work from a matrix
     products: Callable[[], Products] | None = None  # the stores' sums, for many states at once
+    at_zero: "Engine | None" = None  # a quicker one, if any, that knows only the fields' signs
     _idle: list[Workspace] = field(default_factory=list)
     _kept: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
 

@@ -9,6 +9,7 @@ from spinnet.kernels.vectors import row_length
 from spinnet.models.couplings import Couplings, Numbers
 from spinnet.models.engine import Engine
 from spinnet.models.exact_sums import common_unit, in_units, spacing
+from spinnet.models.sign_engine import sign_engine
 from spinnet.models.validation import Matrix, is_sparse, read_only
 
 _INTEGER_PAIRS = ((np.int8, np.int16), (np.int16, np.int32))  # couplings, and their sums
@@ -36,14 +37,16 @@ def matrix_engine(
         size = n * n * np.dtype(numbers.coupling_type).itemsize
         dense = row_cost < 1 + degree and size < memory_limit() / 4
     couplings = Couplings(J, numbers, degree, dense)
+    sweep_seconds = n * _SECONDS_PER_BOND * (10 + (row_cost if dense else degree))
     return Engine(
         couplings.new_store,
         numbers.unit * (unit or 1),
         numbers.slack,
-        sweep_seconds=n * _SECONDS_PER_BOND * (10 + (row_cost if dense else degree)),
+        sweep_seconds,
         whole=numbers.bias.dtype.kind == "i",
         couplings=couplings,
         products=couplings.products,
+        at_zero=sign_engine(couplings, sweep_seconds),
     )
 
 

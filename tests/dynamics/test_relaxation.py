@@ -165,3 +165,32 @@ def test_bad_input_is_named():
         sn.relax(model, np.ones((3, 3)))
     with pytest.raises(TypeError, match="expected a model"):
         sn.relax(model.J, np.ones(9))
+
+
+def hard_to_round(kind, n=140):
+    """Real couplings and fields, on which 16 bits alone would get many signs wrong."""
+    rng, J = np.random.default_rng(1), random_couplings(n, 1)
+    h = rng.normal(size=n)
+    if kind == "near ties":
+        J, h = np.sign(J) + 1e-6 * J, np.ones(n)
+    elif kind == "ties":
+        J, h = np.sign(J) * np.where(abs(J) > 0.1, 1, np.pi), np.ones(n)
+    elif kind == "uneven":
+        sizes = 10 ** rng.uniform(-6, 6, n) * (np.arange(n) % 7 > 0)
+        J, h = J * np.outer(sizes, sizes), h * 10 ** rng.uniform(-12, 12, n) * (h > 0)
+    return sn.Ising(J * (1e-310 if kind == "tiny" else 1), h * (kind != "tiny"))
+
+
+@pytest.mark.parametrize("kind", ["plain", "near ties", "ties", "uneven", "tiny"])
+def test_rounded_rows_leave_every_descent_as_it_is(kind):
+    rounded, full = hard_to_round(kind), hard_to_round(kind)
+    assert rounded.engine.at_zero
+    full.engine.at_zero = None
+    starts = sn.random_patterns(40, full.n, seed=2)
+    for order, ties in itertools.product(ORDERS, TIES):
+        ours, theirs = (
+            sn.relax(model, starts, order=order, ties=ties, max_sweeps=30, seed=3)
+            for model in (rounded, full)
+        )
+        assert np.array_equal(ours.states, theirs.states)
+        assert np.array_equal(ours.sweeps, theirs.sweeps)
