@@ -35,8 +35,8 @@ _NEGLIGIBLE = 16  # a Boltzmann factor of 2 to minus this
 
 
 @inlined
-def tune(dials: np.ndarray, heat: Heat, rounding: float) -> None:
-    """For costs that are wrong by up to `rounding`."""
+def tune(dials: np.ndarray, heat: Heat, rounding: float, ties: bool) -> None:
+    """For costs that are wrong by up to `rounding`. Without `ties`, none is truly 0."""
     gains = read(heat.gains, 0)
     pace = least(gains * (math.log(2) * _PACE), _ROOT)
     whole = convert(convert(pace + 1, np.int32), pace)
@@ -50,8 +50,11 @@ def tune(dials: np.ndarray, heat: Heat, rounding: float) -> None:
     # Rounding blurs y by up to 2^blur. If that is much, only a cost that surely forbids is any use.
     blur, tie = gains * rounding, read(heat.slacks, 0) + (rounding + 1)
     _set(dials, _MARGIN, least((blur * 0.3 + 0.7) * blur + _SHARE, 1) * (_ONE // 2) + 1)
+    smooth = where(gains * least(tie, LARGEST_COST) < 0.9, filled(0, tie), tie)
     if heat.bath:  # Glauber's rule has no jump at a tie
-        tie = where(gains * least(tie, LARGEST_COST) < 0.9, filled(0, tie), tie)
+        tie = smooth
+    elif not ties:  # but at T = ∞ every field is one
+        tie = where(tie < LARGEST_COST, smooth, tie)
     tie = where(blur < 0.9, tie, tie + filled(_NEGLIGIBLE, tie) / gains)
     _set(dials, _TIE, least(tie, LARGEST_COST))
 

@@ -35,13 +35,14 @@ class SplitRule(NamedTuple):
     parts: np.ndarray  # (PARTS, entries) in int16
     base: float  # a whole number: the unit of a part, in that of the next
     span: int  # any so many of a spin's bonds add up in int16. A hub has more
+    ties: bool  # whether a field may be 0
     costs: np.ndarray  # int16 scratch, (STRETCH WIDTH,)
     early: np.ndarray  # (PARTS STRETCH WIDTH,)
     factors: np.ndarray  # uint16 scratch, (STRETCH WIDTH,)
     dials: np.ndarray  # for `rough_flips`
 
     def warm(self, heat: Heat, reach: float) -> None:
-        rough_flips.tune(self.dials, heat, self.span / 2)
+        rough_flips.tune(self.dials, heat, self.span / 2, self.ties)
 
     def sum_fields(self, stretch: Stretch, k: int, measured: bool) -> None:
         if stretch.most_bonds <= self.span:

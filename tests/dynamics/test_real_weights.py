@@ -15,8 +15,8 @@ GLASS = sn.spin_glass(sn.graphs.lattice((6, 6, 6)), h=0.1, seed=1)
 
 
 @numba.njit
-def rough_verdicts(costs, draws, heat, rounding, dials, signs, doubts):
-    rough_flips.tune(dials, heat, rounding)
+def rough_verdicts(costs, draws, heat, rounding, ties, dials, signs, doubts):
+    rough_flips.tune(dials, heat, rounding, ties)
     for k in range(0, len(costs), WIDTH):
         y = rough_flips.factor(rough_flips.exponent(read(costs, k), dials), dials)
         sign, doubt = rough_flips.decide(read(costs, k), y, read(draws, k), heat, dials)
@@ -24,9 +24,9 @@ def rough_verdicts(costs, draws, heat, rounding, dials, signs, doubts):
         write(doubts, k, doubt)
 
 
-@pytest.mark.parametrize("bath", [0, 1])
+@pytest.mark.parametrize(("bath", "ties"), [(0, True), (0, False), (1, True)])
 @pytest.mark.parametrize("rounding", [0.5, 3.0, 16.0])
-def test_a_rough_verdict_is_right_or_in_doubt(rounding, bath):
+def test_a_rough_verdict_is_right_or_in_doubt(rounding, bath, ties):
     """For every cost, the draws on either side that the exact rule could still take either way."""
     costs = np.arange(-32736, 32736, dtype=np.int16)
     signs, doubts = np.empty((2, len(costs)), np.int16)
@@ -36,15 +36,22 @@ def test_a_rough_verdict_is_right_or_in_doubt(rounding, bath):
         for side in -1, 1:
             odds = np.exp2(np.clip(gain * (costs + side * rounding), -99, 99)) + bath
             draws = np.minimum(2**16 / odds, 2**16 - 1).astype(np.uint16)
-            rough_verdicts(costs, draws, heat, rounding, dials, signs, doubts)
+            rough_verdicts(costs, draws, heat, rounding, ties, dials, signs, doubts)
             assert ((doubts < 0) | (signs < 0) & (odds <= 1)).all()
-            assert bath or (doubts < 0)[abs(costs) <= rounding].all()
+            assert bath or not ties or (doubts < 0)[abs(costs) <= rounding].all()
 
 
 @pytest.mark.parametrize("update", ["glauber", "metropolis"])
-def test_rough_flips_are_those_of_the_full_sums(update, monkeypatch):
+@pytest.mark.parametrize("bonds", ["gaussian", "near ties", "ties"])
+def test_rough_flips_are_those_of_the_full_sums(bonds, update, monkeypatch):
+    J, h = GLASS.J, GLASS.h
+    if bonds == "near ties":
+        J, h = J.sign() + 1e-4 * J, 0
+    elif bonds == "ties":
+        J, h = J.sign() * ((abs(J) > 2) * np.pi + abs(J.sign())), 0
+
     def runs():
-        model = sn.Ising(GLASS.J, GLASS.h)
+        model = sn.Ising(J, h)
         options = {"replicas": 29, "update": update, "order": "fixed", "seed": 1}
         return [sn.sample(model, T, 150, **options) for T in (0, 1e-3, 0.05, 1, 30, np.inf)]
 

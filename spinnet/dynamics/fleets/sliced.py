@@ -77,9 +77,11 @@ def sliced_fleet(engine: Engine, couplings: Couplings, job: Job, rival: float) -
     if best is None:
         return None
     sharing, chains = (WIDTH, shared) if isinstance(best.geometry, Replicas) else (1, job.together)
-    return Fleet(
-        partial(_new_flock, best, form, sharing, chains, slack), chains, unit, rival * 1e-9
-    )
+    ties = True
+    if split and job.update == "metropolis":
+        ties = engine.keep("ties", partial(split.may_tie, couplings.bonds))
+    new_flock = partial(_new_flock, best, form, sharing, chains, slack, ties)
+    return Fleet(new_flock, chains, unit, rival * 1e-9)
 
 
 def _steps(engine: Engine, couplings: Couplings, job: Job) -> tuple[Steps | None, float]:
@@ -107,7 +109,7 @@ def _find_steps(bonds: Bonds) -> Steps | None:
 
 
 def _new_flock(
-    layout: Layout, form: Steps | Split, sharing: int, chains: int, slack: float
+    layout: Layout, form: Steps | Split, sharing: int, chains: int, slack: float, ties: bool
 ) -> LaneFlock:
     length = STRETCH * WIDTH
     fields, early = aligned_zeros((length,), np.int16), aligned_zeros((PARTS * length,), np.int16)
@@ -116,7 +118,7 @@ def _new_flock(
     rule: LaneRule
     if isinstance(form, Split):
         rule = SplitRule(
-            layout.weights, form.base, form.span, fields, early,
+            layout.weights, form.base, form.span, ties, fields, early,
             factors=aligned_zeros((length,), np.uint16), dials=aligned_zeros((DIALS,), np.uint16),
         )  # fmt: skip
     else:

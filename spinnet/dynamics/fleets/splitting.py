@@ -7,11 +7,14 @@ import numpy as np
 from spinnet._memory import aligned_zeros
 from spinnet.dynamics.fleets.rounding import bond_counts, largest, resolves, strongest_field
 from spinnet.kernels.rough_flips import LARGEST_COST
+from spinnet.kernels.slices import Bonds
 from spinnet.kernels.split_rule import PARTS
+from spinnet.kernels.ties import can_cancel
 from spinnet.models.couplings import Couplings
 
 LONGEST_SPAN, _SHORTEST_SPAN = 64, 8  # a longer one would leave the parts too few bits
 _MOST_BONDS = 2**16 * _SHORTEST_SPAN  # of a spin, for its sums to fit int32
+_MOST_TRIED = 8  # bonds of a spin, whose states are all tried for a tie
 _COARSEST = 1e-8  # the unit of the last part, against the mean size of a coupling
 
 
@@ -30,6 +33,12 @@ class Split(NamedTuple):
             weights -= part
             weights *= self.base
         return parts
+
+    def may_tie(self, bonds: Bonds) -> bool:
+        """If not, Metropolis's rule need not work out the fields that are merely near 0."""
+        if np.diff(bonds.starts).max() > _MOST_TRIED:
+            return True
+        return can_cancel(bonds, 3 * self.slack * self.step, np.empty(2**_MOST_TRIED))
 
 
 def find_split(couplings: Couplings) -> Split | None:
