@@ -3,7 +3,8 @@
 import math
 import os
 import sys
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -66,14 +67,19 @@ def cgroup_limit(root: Path = Path("/")) -> float:
     return limit
 
 
-def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> np.ndarray:
-    """Zeros that start on a cache line and share none: a vector that straddles two costs double."""
+def _aligned(
+    allocate: Callable[..., np.ndarray], shape: tuple[int, ...], dtype: DTypeLike
+) -> np.ndarray:
+    """It starts on a cache line and shares none: a vector that straddles two costs double."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
     if size >= TRIFLE:  # spares small arrays the making of a message
         require_memory(size, f"a working array of shape {shape}", "use fewer spins or replicas")
-    raw = np.zeros(size + 2 * CACHE_LINE, np.uint8)
+    raw = allocate(size + 2 * CACHE_LINE, np.uint8)
     offset = -raw.ctypes.data % CACHE_LINE
     return raw[offset : offset + size].view(dtype).reshape(shape)
+
+
+aligned_zeros, aligned_empty = partial(_aligned, np.zeros), partial(_aligned, np.empty)
 
 
 def row_blocks(rows: int, width: int, entries: int = 1 << 17) -> list[slice]:

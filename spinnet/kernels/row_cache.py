@@ -87,4 +87,9 @@ def _work_out_row(cache: RowCache, i: int) -> None:
     if cache.tallies[ROWS_KEPT] + 1 < len(cache.rows):
         cache.tallies[ROWS_KEPT] += 1
         cache.slots[i] = cache.tallies[ROWS_KEPT]
-    couplings_to(cache.direct, i, cache.rows[cache.slots[i]])
+    row = cache.rows[cache.slots[i]]
+    couplings_to(cache.direct, i, row)
+    for j in range(
+        len(cache.spins), len(row)
+    ):  # clearing all rows beforehand would slow short runs
+        row[j] = 0

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import DTypeLike
 
-from spinnet._memory import CACHE_LINE, aligned_zeros, require_memory
+from spinnet._memory import CACHE_LINE, aligned_empty, aligned_zeros, require_memory
 from spinnet.kernels.pattern_stores import FactorStore, HebbStore
 from spinnet.kernels.row_cache import TALLIES, Costs, RowCache
 from spinnet.kernels.store import Store
@@ -84,7 +84,7 @@ def _with_row_cache(
     def new_store() -> RowCache:
         direct = new_direct()
         fields = aligned_zeros((length,), field_type)
-        rows = aligned_zeros((capacity + 1, length), coupling_type)
+        rows = aligned_empty((capacity + 1, length), coupling_type)
         slots, tallies = aligned_zeros((n,), np.uint32), aligned_zeros((TALLIES,), np.int64)
         return RowCache(direct.spins, direct, fields, rows, slots, tallies, costs)
 
