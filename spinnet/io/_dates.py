@@ -67,7 +67,7 @@ def to_dates(cells: np.ndarray, dayfirst: bool | None, yearfirst: bool | None) -
     shapes = set("\n".join(cells.tolist()).translate(_ZEROS).split("\n"))
     if all(map(_ISO.fullmatch, shapes)):
         with suppress(ValueError):
-            return pd.to_datetime(cells, format="ISO8601", cache=False)
+            return pd.DatetimeIndex(cells.astype("datetime64[us]"))
     days, clocks, zones = (pd.Index(part) for part in zip(*map(_split, cells), strict=True))
     dates = _read_days(days, dayfirst, yearfirst)
     if not any(clocks):
