@@ -8,13 +8,11 @@ SPINNET_QUICK    if set, everything runs at a small size, to check that it works
 import os
 import sys
 from pathlib import Path
-from typing import TypeVar
 
-Size = TypeVar("Size")
 FIGURES = Path(os.environ.get("SPINNET_FIGURES") or Path(__file__).parents[1] / "figures")
 
 
-def size(full: Size, quick: Size) -> Size:
+def size[Size](full: Size, quick: Size) -> Size:
     return quick if os.environ.get("SPINNET_QUICK") else full
 
 

@@ -5,16 +5,13 @@ import os
 import sys
 import threading
 from collections.abc import Callable
-from typing import TypeVar
 
 from spinnet._threads import Monitor, run_tasks
 
-Result = TypeVar("Result")
-
-_abandoned: list["threading.Lock"] = []  # each is held until work that nobody awaits has ended
+_abandoned: list[threading.Lock] = []  # each is held until work that nobody awaits has ended
 
 
-def aside(work: Callable[[], Result], seconds: float, label: str) -> Result:
+def aside[Result](work: Callable[[], Result], seconds: float, label: str) -> Result:
     """`work()`, on a thread of its own if `seconds`, a guess, is long.
 
     After Ctrl-C that thread runs on to its next `stop_if_asked`, so it must change nothing that the
@@ -23,7 +20,7 @@ def aside(work: Callable[[], Result], seconds: float, label: str) -> Result:
     return aside_with_progress(lambda _: work(), seconds, label, units=1)
 
 
-def aside_with_progress(
+def aside_with_progress[Result](
     work: Callable[[Monitor], Result], seconds: float, label: str, units: int
 ) -> Result:
     results: list[Result] = []

@@ -1,22 +1,7 @@
-"""A `cached_property` that is safe to fork, and pickles that leave it out."""
+"""Pickles that leave out the cached properties."""
 
-import functools
-from collections.abc import Callable
-from contextlib import nullcontext
-from typing import Any, TypeVar
-
-Value = TypeVar("Value")
-
-
-class cached_property(functools.cached_property[Value]):
-    """Without the lock that Python 3.11 shares among all instances, and 3.12 dropped.
-
-    It makes threads build their models in turn, and a child forked meanwhile waits for it forever.
-    """
-
-    def __init__(self, function: Callable[[Any], Value]) -> None:
-        super().__init__(function)
-        self.lock = nullcontext()
+from functools import cached_property
+from typing import Any
 
 
 def without_caches(thing: object) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """scikit-learn's conventions for whatever has `fit`, without importing scikit-learn."""
 
 import inspect
+from annotationlib import Format
 from collections.abc import Mapping
 from functools import cache
 from typing import Any, ClassVar, Self
@@ -69,7 +70,7 @@ class Estimator:
     @classmethod
     @cache
     def _arguments(cls) -> Mapping[str, inspect.Parameter]:
-        return inspect.signature(cls).parameters
+        return inspect.signature(cls, annotation_format=Format.FORWARDREF).parameters
 
     def _check_fitted(self) -> None:
         if not self.__sklearn_is_fitted__():

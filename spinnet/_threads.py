@@ -38,9 +38,7 @@ _nested: ContextVar[Monitor | None] = ContextVar("spinnet_nested", default=None)
 
 
 def usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 def usable_threads(threads: int | None) -> int:
@@ -113,7 +111,7 @@ class _Crew:
 
     def run(self, progress: Progress, abandoned: threading.Event) -> None:
         threads = [
-            threading.Thread(target=copy_context().run, args=(self.work, monitor), daemon=True)
+            threading.Thread(target=self.work, args=(monitor,), daemon=True, context=copy_context())
             for monitor in self.monitors
         ]
         try:

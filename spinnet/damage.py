@@ -5,7 +5,7 @@ Any other model has one for each J_ij that is not zero.
 """
 
 from collections.abc import Callable
-from typing import TypeVar, cast
+from typing import cast
 
 import numpy as np
 
@@ -21,10 +21,8 @@ from spinnet.models.ising import check_pairwise, with_couplings
 from spinnet.models.learning.rule import Trusted
 from spinnet.models.validation import check_couplings, is_sparse
 
-Network = TypeVar("Network", bound=Ising)
 
-
-def cut(net: Network, fraction: float, *, seed: Seed = None) -> Network:
+def cut[Network: Ising](net: Network, fraction: float, *, seed: Seed = None) -> Network:
     """Set J_ij = J_ji = 0 for exactly this fraction of the synapses, at random.
 
     With the same seed, a larger fraction cuts those synapses and more.
@@ -37,7 +35,7 @@ def cut(net: Network, fraction: float, *, seed: Seed = None) -> Network:
     return _injured(net, injure, f"cut by {fraction:g}")
 
 
-def blur(net: Network, strength: float, *, seed: Seed = None) -> Network:
+def blur[Network: Ising](net: Network, strength: float, *, seed: Seed = None) -> Network:
     """Add Gaussian noise to each synapse, `strength` times the root mean square coupling.
 
     Sompolinsky, Phys. Rev. A 34, 2571 (1986).
@@ -52,7 +50,7 @@ def blur(net: Network, strength: float, *, seed: Seed = None) -> Network:
     return _injured(net, injure, f"blurred by {strength:g}")
 
 
-def clip(net: Network, fraction: float = 1.0, *, seed: Seed = None) -> Network:
+def clip[Network: Ising](net: Network, fraction: float = 1.0, *, seed: Seed = None) -> Network:
     """Keep only the sign of this fraction of the synapses; by default, of all.
 
     Their common size is ΣJ² / Σ|J|, which keeps a Hebb network's scale of T.
@@ -74,7 +72,9 @@ def _chosen(count: int, fraction: float, rng: np.random.Generator) -> np.ndarray
     return chosen[0]
 
 
-def _injured(net: Network, injure: Callable[[np.ndarray], np.ndarray], how: str) -> Network:
+def _injured[Network: Ising](
+    net: Network, injure: Callable[[np.ndarray], np.ndarray], how: str
+) -> Network:
     check_pairwise(net, "damage")
     entries = net.J.size
     size = entries * (96 if is_sparse(net.J) else 28)
@@ -82,7 +82,9 @@ def _injured(net: Network, injure: Callable[[np.ndarray], np.ndarray], how: str)
     return aside(lambda: _rebuilt(net, injure, how), 1e-7 * entries, "damage")
 
 
-def _rebuilt(net: Network, injure: Callable[[np.ndarray], np.ndarray], how: str) -> Network:
+def _rebuilt[Network: Ising](
+    net: Network, injure: Callable[[np.ndarray], np.ndarray], how: str
+) -> Network:
     """`injure` changes one value for each synapse, in place."""
     graph = net.graph if isinstance(net, Hopfield) else None
     if is_sparse(net.J):

@@ -38,18 +38,18 @@ class Measurement:
     def __iter__(self) -> Iterator[Any]:
         return iter((self.value, self.error))
 
-    def __mul__(self, factor: ArrayLike) -> "Measurement":
+    def __mul__(self, factor: ArrayLike) -> Measurement:
         return Measurement(
             self.value * check_numbers(factor, "a factor"), self.error * np.abs(factor)
         )
 
     __rmul__ = __mul__
 
-    def __truediv__(self, divisor: ArrayLike) -> "Measurement":
+    def __truediv__(self, divisor: ArrayLike) -> Measurement:
         return self * (1 / check_numbers(divisor, "a divisor"))
 
     def __str__(self) -> str:
-        return ", ".join(map(with_error, np.ravel(self.value), np.ravel(self.error)))
+        return ", ".join(map(with_error, np.ravel(self.value), np.ravel(self.error), strict=True))
 
     def __repr__(self) -> str:
         return abridged(self)

@@ -46,7 +46,6 @@ def test_imports_point_down():
         for top, *rest in imports_of(path):
             if top == "spinnet":
                 assert (floor_of(rest[0]) if rest else floor_of("cli")) <= floor_of(part), path
-            assert [top, *rest] != ["functools", "cached_property"], f"{path}: use _caching's"
             assert top not in ("numba", "llvmlite") or part == "kernels", path
             assert top not in ("xarray", "matplotlib") or floor_of(part) >= floor_of("studies"), (
                 path

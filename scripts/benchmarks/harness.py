@@ -15,7 +15,7 @@ from typing import Any
 
 from agreement import Agreement
 
-ROWS: list["Row"] = []
+ROWS: list[Row] = []
 
 
 class MissingDataError(Exception):

@@ -1,8 +1,9 @@
 """What a final state counts as: a memory, a chimera, a mixture or something else."""
 
+from functools import cached_property
+
 import numpy as np
 
-from spinnet._caching import cached_property
 from spinnet._checks import check_fraction
 from spinnet._spins import signs
 from spinnet.basins.pieces import Pieces

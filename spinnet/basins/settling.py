@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,8 +15,6 @@ from spinnet.kernels.relaxation import TYPICAL_SWEEPS
 from spinnet.models import Hopfield, Model
 from spinnet.models.ising import trusted_ising
 from spinnet.models.learning import hebb
-
-Found = TypeVar("Found")
 
 _COLD_OPTIONS = ("T", "sweeps", "order", "ties", "clamp", "max_sweeps")
 _WARM_OPTIONS = ("T", "sweeps", "order", "update", "clamp")
@@ -75,7 +73,7 @@ class Settling:
             ends.states[tied if clamp is None else tied & ~np.asarray(clamp)] = 0
         return ends
 
-    def in_batches(
+    def in_batches[Found](
         self,
         count: int,
         work: Callable[[slice, np.random.Generator], Found],

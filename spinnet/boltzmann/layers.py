@@ -57,13 +57,13 @@ class Layers(NamedTuple):
     hidden: Layer
 
     @staticmethod
-    def of(weights: np.ndarray, visible_bias: np.ndarray, hidden_bias: np.ndarray) -> "Layers":
+    def of(weights: np.ndarray, visible_bias: np.ndarray, hidden_bias: np.ndarray) -> Layers:
         down, up = padded(weights), new_padded(*weights.T.shape)
         bipartite.transpose(down, up)
         return Layers(Layer(down, visible_bias), Layer(up, hidden_bias))
 
     @property
-    def swapped(self) -> "Layers":
+    def swapped(self) -> Layers:
         return Layers(self.hidden, self.visible)
 
     @property

@@ -63,7 +63,7 @@ class RBM(Streamable):
         hidden_bias: ArrayLike,
         *,
         seed: Seed = None,
-    ) -> "RBM":
+    ) -> RBM:
         """A machine trained elsewhere, with weights (hidden, features) between 0/1 units."""
         given = {"weights": weights, "visible_bias": visible_bias, "hidden_bias": hidden_bias}
         W, a, b = (check_finite(check_numbers(x, name), name) for name, x in given.items())

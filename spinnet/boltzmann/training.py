@@ -81,7 +81,7 @@ class Trainable(Density):
     def _is_trapped(self) -> bool:
         return are_trapped(self._layers(), self.examples_[: BLOCK // 2], self.rates_, self.noise_)
 
-    def _give_way_to(self, other: "Trainable", rows: np.ndarray, share: float = 1.0) -> None:
+    def _give_way_to(self, other: Trainable, rows: np.ndarray, share: float = 1.0) -> None:
         """Take what the other has learned, if its loss on the rows is under this share of ours."""
         if other._rough_likelihood(rows) > share * self._rough_likelihood(rows):
             vars(self).update(vars(other) | self.get_params())
@@ -103,7 +103,7 @@ class Trainable(Density):
         self.seed_, self.method_ = resolve_seed(self.seed), "persistent"
         self.noise_ = rng = generator(self.seed_, "rbm")
         self.weights_ = spread * rng.standard_normal((hidden, features), np.float32)
-        self.visible_bias_ = -self.weights_.sum(axis=0) / 2
+        self.visible_bias_: np.ndarray = -self.weights_.sum(axis=0) / 2
         self.hidden_bias_ = np.zeros(hidden, np.float32)
         self.hidden_rates_ = np.full(hidden, 0.5, np.float32)
         self.chains_ = rng.integers(2, size=(size, hidden), dtype=np.uint8)

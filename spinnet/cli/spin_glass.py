@@ -35,7 +35,7 @@ def run(options: Namespace) -> None:
             size = result.sel(L=L)
             cells = with_errors(size["xi_over_L"], size["xi_over_L_error"])
             marks = [" " if fine else "*" for fine in size["equilibrated"].values]
-            columns[f"L = {L} "] = list(map(str.__add__, cells, marks))
+            columns[f"L = {L} "] = list(map(str.__add__, cells, marks, strict=True))
         print("Correlation length over L")
         print_table(columns)
         if not result["equilibrated"].all():

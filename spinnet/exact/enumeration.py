@@ -24,7 +24,7 @@ _MOST_CHUNKS = 256
 Tiles = Iterator[tuple[slice, np.ndarray]]
 
 
-def enumerate_states(model: Model) -> "Enumeration":
+def enumerate_states(model: Model) -> Enumeration:
     return PairwiseEnumeration(model) if isinstance(model, Ising) else Enumeration(model)
 
 

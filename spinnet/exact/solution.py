@@ -5,7 +5,6 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar
 
 import numpy as np
 
@@ -17,8 +16,6 @@ from spinnet.models.model import Model, check_model
 
 MOST_SPINS = 30
 _UNDERFLOW = 750  # exp(−x) is exactly 0 from here on
-
-_Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True)
@@ -153,15 +150,15 @@ def _spin_moments(
     return means, correlations
 
 
-def _map(
-    work: Callable[[int], _Result],
+def _map[Result](
+    work: Callable[[int], Result],
     chunks: Sequence[int],
     states: Enumeration,
     threads: int | None,
     label: str,
-) -> list[_Result]:
+) -> list[Result]:
     """`work` on each chunk, returned in their order whichever thread did it."""
-    results: dict[int, _Result] = {}
+    results: dict[int, Result] = {}
 
     def task(items: slice, monitor: Monitor) -> None:
         for chunk in chunks[items]:

@@ -31,7 +31,7 @@ class Bonds:
     def __len__(self) -> int:
         return len(self.J)
 
-    def only(self, chosen: np.ndarray) -> "Bonds":
+    def only(self, chosen: np.ndarray) -> Bonds:
         return Bonds(self.n, self.i[chosen], self.j[chosen], self.J[chosen])
 
     def unsatisfied(self, state: np.ndarray) -> np.ndarray:
@@ -64,12 +64,12 @@ class Bonds:
         """A state (n,) that satisfies every bond, but with 0 throughout a frustrated component."""
         return orient(as_signs(self.matrix(self.J)))[0]
 
-    def spanning_forest(self, lengths: np.ndarray) -> "Bonds":
+    def spanning_forest(self, lengths: np.ndarray) -> Bonds:
         """The shortest bonds that join all that these join, with no cycle to be frustrated."""
         forest = csgraph.minimum_spanning_tree(self.matrix(1 + lengths)).sign()
         return from_matrix(self.matrix(self.J).multiply(forest + forest.T))
 
-    def components(self) -> Iterator[tuple[np.ndarray, "Bonds"]]:
+    def components(self) -> Iterator[tuple[np.ndarray, Bonds]]:
         """The spins of each connected part that has bonds, and its bonds, numbered afresh."""
         labels = csgraph.connected_components(self.matrix(self.J), False)[1]
         members = groups(labels)

@@ -3,11 +3,11 @@
 from collections.abc import Hashable, Iterable
 from copy import copy
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from spinnet._caching import cached_property
 from spinnet.graphs.adjacency import (
     Adjacency,
     check_adjacency,
@@ -65,9 +65,7 @@ class Graph:
         self.__setstate__(state)
 
     @staticmethod
-    def from_networkx(
-        G: Any, *, weight: Hashable = "weight", module: Hashable = "module"
-    ) -> "Graph":
+    def from_networkx(G: Any, *, weight: Hashable = "weight", module: Hashable = "module") -> Graph:
         """The nodes become the names, in the order of list(G), and parallel edges add up.
 
         `weight` and `module` name the attributes to read, or are None to read none.
@@ -121,7 +119,7 @@ class Graph:
         """Whether any edge has a weight other than 1."""
         return bool((self._matrix.data != 1).any())
 
-    def symmetrized(self) -> "Graph":
+    def symmetrized(self) -> Graph:
         """The undirected graph with an edge wherever either direction has one.
 
         The edge takes the weight that is larger in size, and the negative one of w and −w. So a
@@ -129,7 +127,7 @@ class Graph:
         """
         return with_edges(self, stronger_direction(self._matrix)) if self.directed else self
 
-    def unweighted(self) -> "Graph":
+    def unweighted(self) -> Graph:
         """The same edges, each of weight 1."""
         ones = from_rows(self._matrix.indptr, self._matrix.indices)
         return with_edges(self, ones, self.directed and check_adjacency(ones)[1])

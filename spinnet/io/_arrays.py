@@ -20,7 +20,7 @@ def read_npz(path: Path) -> dict[str, Any]:
 
                 return {"matrix": sparse.load_npz(path)}
             return dict(archive)
-    except (MemoryError, FileNotFoundError, PermissionError):
+    except MemoryError, FileNotFoundError, PermissionError:
         raise
     except Exception:  # zipfile and NumPy raise a dozen types on damaged files
         raise ValueError(
@@ -37,7 +37,7 @@ def read_matlab(path: Path) -> dict[str, Any]:
     with path.open("rb") as file:
         try:
             if not h5py.is_hdf5(path):
-                return dict(_fields(matlab.loadmat(file, simplify_cells=True)))
+                return dict(_fields(matlab.loadmat(file, simplify_cells=True, spmatrix=False)))
             with h5py.File(file) as root:  # version 7.3
                 return dict(_hdf5_fields(root))
         except MemoryError:

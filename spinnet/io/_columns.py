@@ -15,9 +15,6 @@ from spinnet.io._tables import Table, excerpt
 _GAPS = ["", "nan", "NaN", "NA", "N/A", "#N/A", "null", "NULL", "-", "."]
 _SAMPLE = 100  # cells
 _CELLS_AT_ONCE = 1 << 19
-_PANDAS = tuple(map(int, pd.__version__.split(".")[:2]))
-# Before 3.1, pandas rounds the last digit wrongly unless it is told not to.
-_EXACT = {"float_precision": "round_trip"} if _PANDAS < (3, 1) else {}
 
 Spellings = tuple[np.ndarray, np.ndarray]  # codes (rows, k) into the distinct cells, and those
 
@@ -40,7 +37,7 @@ def read_columns(
             BytesIO(_reaching(table.only(rows), max(columns)).encode()), sep=table.separator,
             quoting=csv.QUOTE_NONE, header=None, usecols=columns, skip_blank_lines=False,
             dtype=dict.fromkeys(words, cells.dtype), keep_default_na=False, low_memory=False,
-            na_values=dict.fromkeys(numbers, _GAPS) if words else _GAPS, decimal=mark, **_EXACT,
+            na_values=dict.fromkeys(numbers, _GAPS) if words else _GAPS, decimal=mark,
         )  # fmt: skip
         for k, column in enumerate(words):
             cells[rows, k] = frame.pop(column)

@@ -41,7 +41,7 @@ def open_npy(path: Path) -> np.ndarray:
     try:
         with np.errstate(over="ignore"):
             return np.lib.format.open_memmap(path, mode="r")
-    except (ValueError, OverflowError, SyntaxError, TokenError, TypeError):
+    except ValueError, OverflowError, SyntaxError, TokenError, TypeError:
         raise ValueError(
             "it is cut short, holds Python objects or is no .npy file; "
             "save an array of numbers again with numpy.save"

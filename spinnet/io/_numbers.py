@@ -44,7 +44,7 @@ def counts_up(cells: Iterable[str]) -> bool:
     """Whether these are the labels 0, 1, 2, ... or 1, 2, 3, ... of rows or columns."""
     rest = iter(cells)
     first = next(rest, "0")
-    return first in ("0", "1") and all(map(eq, rest, map(str, count(int(first) + 1))))
+    return first in ("0", "1") and all(map(eq, rest, map(str, count(int(first) + 1)), strict=False))
 
 
 def to_numbers(cells: np.ndarray, decimal: str | None, *, continental: bool) -> np.ndarray:

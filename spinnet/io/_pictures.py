@@ -37,7 +37,7 @@ def read_image(path: Path, shape: Shape | None) -> np.ndarray:
             # A camera's JPEG may carry previews as further frames.
             frames = [image] if image.format == "MPO" else ImageSequence.Iterator(image)
             pictures = [_picture(frame, shape) for frame in frames]
-        except (Image.DecompressionBombWarning, Image.DecompressionBombError):
+        except Image.DecompressionBombWarning, Image.DecompressionBombError:
             raise ValueError(
                 f"it claims more than {Image.MAX_IMAGE_PIXELS:,} pixels; scale it down"
             ) from None
@@ -69,7 +69,7 @@ def read_idx(path: Path) -> np.ndarray | None:
             shape = struct.unpack(">3I", file.read(12))
             size = math.prod(shape)
             pixels = file.read(size + 1) if size <= capacity else b""  # to the end, for gzip's CRC
-    except (EOFError, struct.error, zlib.error, gzip.BadGzipFile):
+    except EOFError, struct.error, zlib.error, gzip.BadGzipFile:
         raise ValueError("it is cut short or damaged; download it again") from None
     if len(pixels) != size:
         raise ValueError(

@@ -45,7 +45,7 @@ class Table:
 
     def down(self, index: int) -> Iterator[str]:
         """The cells of a column. Here and below, they are empty where a row is too short."""
-        texts = map(self.text.__getitem__, map(slice, *self.spans.T))
+        texts = map(self.text.__getitem__, map(slice, *self.spans.T, strict=True))
         return ("".join(text.split(self.separator, index + 1)[index : index + 1]) for text in texts)
 
     def column(self, index: int) -> np.ndarray:

@@ -9,7 +9,7 @@ from functools import cache
 from hashlib import blake2b
 from pathlib import Path
 from types import FunctionType
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 import numba
 import numpy as np
@@ -19,9 +19,6 @@ from numba.extending import overload, register_jitable
 
 from spinnet._aside import aside, finish_abandoned
 
-P = ParamSpec("P")
-R = TypeVar("R")
-
 # Without Numba's runtime there is no reference counting, which would swamp the inner loops.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _INLINED = {**_OPTIONS, "forceinline": True}
@@ -29,17 +26,17 @@ _seconds_compiling = 0.0
 _variants: dict[tuple[Any, bytes], Any] = {}
 
 
-def inlined(function: Callable[P, R]) -> Callable[P, R]:
+def inlined[**P, R](function: Callable[P, R]) -> Callable[P, R]:
     """A piece of a kernel."""
     return register_jitable(**_INLINED)(function)
 
 
-def reduction(function: Callable[P, R]) -> Callable[P, R]:
+def reduction[**P, R](function: Callable[P, R]) -> Callable[P, R]:
     """A piece of a kernel whose floating-point sum may be reordered, and so vectorised."""
     return register_jitable(**_INLINED, fastmath={"reassoc", "contract", "nsz"})(function)
 
 
-def operation(function: Callable[P, R]) -> Callable[P, R]:
+def operation[**P, R](function: Callable[P, R]) -> Callable[P, R]:
     """Compile `function(store, ...)` to the store's method of that name, or else to its body."""
 
     def choose(store: Any, *_: Any) -> Any:
@@ -49,7 +46,7 @@ def operation(function: Callable[P, R]) -> Callable[P, R]:
     return function
 
 
-def kernel(function: Callable[P, R]) -> Callable[P, R]:
+def kernel[**P, R](function: Callable[P, R]) -> Callable[P, R]:
     """A function that Python calls. It is compiled once for each set of argument types.
 
     Numba's cache notices no change outside the function's own file, and two processes that add to
@@ -69,7 +66,7 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
     return dispatcher
 
 
-def pinned(function: Callable[P, R]) -> Callable[P, R]:
+def pinned[**P, R](function: Callable[P, R]) -> Callable[P, R]:
     """A kernel for arguments that keep the types of its first call's, which nothing checks.
 
     Working out the types of nested tuples would take 10 µs at every call.

@@ -88,7 +88,11 @@ def compare(
     scatter = zip(*map(statistics.connected, sample.groups), strict=True)
     errors = [np.std(groups, axis=0, ddof=1) / np.sqrt(GROUPS) for groups in scatter]
     rates, pairs, triplets, activity = map(
-        Match, statistics.connected(observed), statistics.connected(sample.means), errors
+        Match,
+        statistics.connected(observed),
+        statistics.connected(sample.means),
+        errors,
+        strict=True,
     )
     z = features.z(sample.means[: features.size] - target, target, seen.samples)
     return Comparison(rates, pairs, triplets, statistics.triplets, activity, z, seen.samples)

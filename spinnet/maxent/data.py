@@ -49,7 +49,7 @@ class Data:
     def rates(self) -> np.ndarray:
         return self.together.diagonal()
 
-    def of_units(self, units: np.ndarray) -> "Data":
+    def of_units(self, units: np.ndarray) -> Data:
         if len(units) == self.n:
             return self
         states = None if self.states is None else self.states.of_units(units)

@@ -4,9 +4,10 @@ ln P(x) = Σ_a θ_a f_a(x) − ln Z. The features f are x_i x_j for j ≤ i, in 
 j = i are the units themselves. A K-pairwise model adds one for each level of the activity K.
 """
 
+from functools import cached_property
+
 import numpy as np
 
-from spinnet._caching import cached_property
 from spinnet.maxent.states import States
 from spinnet.models import Ising, KPairwise
 

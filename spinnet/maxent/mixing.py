@@ -66,7 +66,7 @@ def settle(
     if found := attempt(T, _PLAIN_SWEEPS):
         return found
     hot = max(2 * T[0], abs(model.local_fields(cold.states)).max(), model.energy(start).std())
-    tuned = tune_ladder(model, T[0], hot, sweeps=400, rounds=3, seed=rng, threads=threads)
+    tuned = tune_ladder(model, T[0], float(hot), sweeps=400, rounds=3, seed=rng, threads=threads)
     ladder = np.unique(np.r_[T, tuned, np.inf])
     most = _MOST_SECONDS / (len(ladder) * REPLICAS * model.engine.sweep_seconds)
     if found := attempt(ladder, [sweeps for sweeps in _TEMPERED_SWEEPS if sweeps <= most]):

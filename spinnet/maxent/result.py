@@ -1,10 +1,10 @@
 """A fitted model, with what is known of how well it fits."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from spinnet._caching import cached_property
 from spinnet._seeds import generator
 from spinnet.maxent.chains import quickest_update, trusted_noise
 from spinnet.maxent.data import Data, Oddities

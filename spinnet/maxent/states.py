@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from spinnet._aside import aside
-from spinnet._caching import cached_property, without_caches
+from spinnet._caching import without_caches
 from spinnet._memory import row_blocks
 from spinnet._spins import from_bits, words_for
 from spinnet._threads import stop_if_asked
@@ -27,7 +28,7 @@ class States:
     __getstate__ = without_caches
 
     @staticmethod
-    def pooled(parts: list["States"]) -> "States":
+    def pooled(parts: list[States]) -> States:
         weights = np.concatenate([part.weights for part in parts])
         rows = np.concatenate([part.rows for part in parts])
         return States(parts[0].n, rows, weights / weights.sum())
@@ -40,7 +41,7 @@ class States:
         """K, the number of active units in each state."""
         return sum(map(np.bitwise_count, self.rows.T), np.zeros(len(self), np.intp))
 
-    def merged(self) -> "States":
+    def merged(self) -> States:
         """Each state once, in order of activity, so that thinning takes its share of each level."""
         parts = np.ascontiguousarray(self.rows).view(np.uint16)  # NumPy sorts these by radix
         keys = [*parts.T[: -(-self.n // 16)], self.activity.astype(np.uint16)]
@@ -49,7 +50,7 @@ class States:
         firsts = np.flatnonzero(np.r_[True, (rows[1:] != rows[:-1]).any(axis=1)])
         return States(self.n, rows[firsts], np.add.reduceat(self.weights[order], firsts))
 
-    def thinned(self, count: float) -> "States":
+    def thinned(self, count: float) -> States:
         """At most about this many of the states, weighted to stand for all of them.
 
         Rare states of high activity hold most of the pairs, so those are kept more often.
@@ -68,7 +69,7 @@ class States:
             stop_if_asked()
             yield block, from_bits(self.rows[block], self.n, dtype)
 
-    def of_units(self, units: np.ndarray) -> "States":
+    def of_units(self, units: np.ndarray) -> States:
         parts = [EqualStates.from_spins(s.take(units, 1)).rows for _, s in self.blocks(np.int8)]
         return States(len(units), np.concatenate(parts), self.weights)
 
@@ -117,7 +118,7 @@ class EqualStates(States):
         super().__init__(n, rows, np.full(len(rows), 1 / len(rows)))
 
     @staticmethod
-    def from_spins(spins: np.ndarray) -> "EqualStates":
+    def from_spins(spins: np.ndarray) -> EqualStates:
         """From rows (states, n) that are known to be spins."""
         rows = np.empty((len(spins), words_for(spins.shape[1])), np.uint64)
         pack_rows(spins, rows)

@@ -1,12 +1,12 @@
 """A coupling matrix in the kernels' numbers. Each form of it is made when it is first needed."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from spinnet._aside import aside
-from spinnet._caching import cached_property
 from spinnet._memory import aligned_zeros, require_memory, row_blocks
 from spinnet.kernels.matrix_stores import DenseStore, SparseStore
 from spinnet.kernels.slices import Bonds

@@ -2,15 +2,13 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from spinnet.kernels.noise import Noise, new_noise
 from spinnet.kernels.store import Store
 from spinnet.kernels.sweep import BLOCK
 from spinnet.models.couplings import Couplings
 from spinnet.models.products import Products
-
-Kept = TypeVar("Kept")
 
 
 class Workspace(NamedTuple):
@@ -31,7 +29,7 @@ class Engine:
     whole: bool  # whether a store's fields are integers
     couplings: Couplings | None = None  # if the stores work from a matrix
     products: Callable[[], Products] | None = None  # the stores' sums, for many states at once
-    at_zero: "Engine | None" = None  # a quicker one, if any, that knows only the fields' signs
+    at_zero: Engine | None = None  # a quicker one, if any, that knows only the fields' signs
     _idle: list[Workspace] = field(default_factory=list)
     _kept: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
 
@@ -45,7 +43,7 @@ class Engine:
     def give_back(self, workspace: Workspace) -> None:
         self._idle.append(workspace)
 
-    def keep(self, name: str, make: Callable[[], Kept], version: Hashable = None) -> Kept:
+    def keep[Kept](self, name: str, make: Callable[[], Kept], version: Hashable = None) -> Kept:
         """What `make` gives, made again only when the version has changed."""
         kept = self._kept.get(name)
         if kept is None or kept[0] != version:

@@ -2,12 +2,12 @@
 
 import pickle
 import warnings
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from spinnet._caching import cached_property
 from spinnet._spins import as_spins, check_rows
 from spinnet.graphs.graph import GraphLike
 from spinnet.models.engine import Engine
@@ -79,7 +79,7 @@ class Hopfield(Memory, Ising):
     def _J(self) -> Matrix:
         return read_only(self._synapses.matrix())
 
-    def extended(self, patterns: ArrayLike) -> "Hopfield":
+    def extended(self, patterns: ArrayLike) -> Hopfield:
         """A new network, on the same graph and rule, with these patterns (k, n) after its own."""
         rule = self._rule.origin
         if rule is None:
@@ -99,7 +99,7 @@ class Hopfield(Memory, Ising):
         else:
             try:
                 pickle.dumps(rule)
-            except (pickle.PicklingError, AttributeError, TypeError):  # a lambda, say
+            except pickle.PicklingError, AttributeError, TypeError:  # a lambda, say
                 rule = Given(self.rule, self._J, self._h, None, self.shortfall)
         return super().__getstate__() | {"_rule": rule}
 

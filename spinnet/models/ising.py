@@ -72,7 +72,7 @@ class Ising(Model):
         weights: ArrayLike,
         h: ArrayLike | None = None,
         n: int | None = None,
-    ) -> "Ising":
+    ) -> Ising:
         """A sparse model with J[i[k], j[k]] = J[j[k], i[k]] = weights[k].
 
         Spins count from 0, and each bond is listed once. One weight serves for all bonds. By
@@ -83,7 +83,7 @@ class Ising(Model):
         return trusted_ising(couplings_from_edges(i, j, weights, n), h)
 
     @staticmethod
-    def from_networkx(G: Any, *, weight: Hashable = "weight", field: Hashable = "h") -> "Ising":
+    def from_networkx(G: Any, *, weight: Hashable = "weight", field: Hashable = "h") -> Ising:
         """E + offset = −Σ_edges w s_u s_v − Σ_nodes h s_u, with spins in the order of list(G).
 
         `weight` and `field` name the attributes that hold w and h. By default an edge without
@@ -92,7 +92,7 @@ class Ising(Model):
         return _from_terms(neighbours.from_networkx(G, weight, field))
 
     @staticmethod
-    def from_dimod(bqm: Any) -> "Ising":
+    def from_dimod(bqm: Any) -> Ising:
         """A SPIN or BINARY BinaryQuadraticModel, whose energy is this model's plus `.offset`.
 
         `.names` holds each spin's variable. A spin of +1 is a bit of 1.
@@ -100,7 +100,7 @@ class Ising(Model):
         return _from_terms(neighbours.from_dimod(bqm))
 
     @staticmethod
-    def from_qubo(Q: Any, offset: float = 0.0) -> "Ising":
+    def from_qubo(Q: Any, offset: float = 0.0) -> Ising:
         """The model with E(s) + `.offset` = xᵀQx + offset, for the bits x = (1 + s)/2.
 
         Q is a square matrix, dense or sparse, or a dict {(u, v): Q_uv}. Q_uv and Q_vu both count.

@@ -1,9 +1,10 @@
 """What models that store patterns have in common."""
 
+from functools import cached_property
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from spinnet._caching import cached_property
 from spinnet._spins import check_states
 from spinnet.graphs import Graph
 from spinnet.models.model import Model

@@ -1,12 +1,13 @@
 """What every model offers."""
 
 from abc import ABC, abstractmethod
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from spinnet._caching import cached_property, without_caches
+from spinnet._caching import without_caches
 from spinnet._memory import require_memory
 from spinnet._spins import as_spins
 from spinnet._threads import Monitor, run_tasks

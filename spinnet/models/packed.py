@@ -1,9 +1,11 @@
 """Patterns at one bit a spin."""
 
+from functools import cached_property
+
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from spinnet._caching import cached_property, without_caches
+from spinnet._caching import without_caches
 from spinnet._checks import require_room
 from spinnet._memory import require_memory, row_blocks
 from spinnet._spins import as_bits, check_states, from_bits, words_for
@@ -56,7 +58,7 @@ class PackedPatterns:
         )
         return from_bits(self.by_pattern.T, self.n, dtype)
 
-    def dot(self, others: "PackedPatterns") -> np.ndarray:
+    def dot(self, others: PackedPatterns) -> np.ndarray:
         """Dot products (others.p, self.p)."""
         return dot_products(self.by_pattern, others.by_pattern, self.n)
 

@@ -69,11 +69,11 @@ class ThresholdNetwork:
             firing = _fire(firing, weights, thresholds)
         return firing.astype(int)
 
-    def then(self, other: "ThresholdNetwork") -> Self:
+    def then(self, other: ThresholdNetwork) -> Self:
         """The circuit in which this one's outputs are the inputs of `other`."""
         return type(self)(*self.layers, *other.layers)
 
-    def beside(self, other: "ThresholdNetwork") -> Self:
+    def beside(self, other: ThresholdNetwork) -> Self:
         """The circuit in which both read the same inputs; this one's outputs come first."""
         from scipy.linalg import block_diag
 

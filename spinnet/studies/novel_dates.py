@@ -84,7 +84,7 @@ def _period(dates: pd.DatetimeIndex, start: str | None, end: str | None) -> slic
     try:
         limits = [None if limit is None else str(limit) for limit in (start, end)]
         period = dates.slice_indexer(*limits)
-    except (TypeError, ValueError, KeyError):
+    except TypeError, ValueError, KeyError:
         raise ValueError("write the start and the end as 1985, 1985-03 or 1985-03-31") from None
     if period.start >= period.stop:
         raise ValueError(

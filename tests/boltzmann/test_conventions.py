@@ -27,7 +27,7 @@ def estimator(request):
 
 
 def test_scikit_learn_takes_it(estimator):
-    pipeline = make_pipeline(estimator, LogisticRegression(C=100))
+    pipeline = make_pipeline(estimator, LogisticRegression(alpha=0.01))
     assert cross_val_score(pipeline, ROWS, LABELS, cv=2).min() > 0.9
     assert cross_val_score(estimator, ROWS, cv=2).min() > -6 * np.log(2)
 

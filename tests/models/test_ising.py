@@ -101,9 +101,9 @@ def test_a_model_cannot_be_changed_through_its_arrays(make):
     model = make(sn.graphs.lattice((4, 4)))
     energy, J = model.energy(np.ones(16)), model.J
     assert np.shares_memory(J.data, model.J.data)
-    with warnings.catch_warnings(action="ignore"):  # of SciPy, about speed
+    with warnings.catch_warnings(action="ignore"):  # the libraries advise against both
         J.setdiag(1.0)
-    model.h.shape = 4, 4
+        model.h.shape = 4, 4
     assert model.n == 16 and sn.exact.solve(model, 0).energy == energy
 
 

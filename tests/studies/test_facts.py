@@ -25,6 +25,7 @@ HOLDERS = {
     "literal": "read = lambda: @",
     "table of functions": "K = @; F = {'a': lambda: K}; read = lambda: F[min(F)]()",
     "partial": "read = functools.partial(lambda x: x, @)",
+    "annotated": "def read(x: OnlyForTypeCheckers = @): return x",
     "class": "class Base: x = @\nclass Sim(Base): pass\nread = lambda: Sim().x",
     "property": "class Sim:\n @property\n def x(self): return @\nsim = Sim(); read = lambda: sim.x",
     "slots": "@dataclasses.dataclass(slots=True)\nclass Sim:\n x: int\n"
@@ -65,6 +66,12 @@ def test_a_setting_that_shows_at_one_point_alone_is_seen(holder, script, tmp_pat
     assert written == {path: path.stat().st_mtime_ns for path in written}
     with pytest.raises(ValueError, match="other settings"):
         script(text("2"), store=tmp_path)
+
+
+def test_a_comment_above_an_annotated_class_changes_nothing(script, tmp_path):
+    text = "@dataclasses.dataclass\nclass Sim:\n x: int = 3\ntask = lambda rng, a: {'y': Sim().x}"
+    first = script(text, store=tmp_path)
+    assert script("# a remark\n" + text, store=tmp_path).identical(first)
 
 
 def test_edited_code_is_tried_where_the_result_has_not_saturated(script, tmp_path):

@@ -10,7 +10,7 @@ EXACT, CHAINS = 26, 32
 
 def regressions(x):
     """J from one logistic regression for each unit, with spinnet's prior."""
-    n, regression = x.shape[1], sklearn.linear_model.LogisticRegression(C=10, max_iter=1000)
+    n, regression = x.shape[1], sklearn.linear_model.LogisticRegression(alpha=0.1, max_iter=1000)
     W = np.zeros((n, n))
     for i in range(n):
         others = np.arange(n) != i

@@ -30,11 +30,11 @@ class Synapses:
     shortfall: str | None = None  # what the rule set out to do, and could not
 
     @staticmethod
-    def of(J: Matrix, h: ArrayLike | None = None, shortfall: str | None = None) -> "Synapses":
+    def of(J: Matrix, h: ArrayLike | None = None, shortfall: str | None = None) -> Synapses:
         return Synapses.trusted(check_couplings(J), h, shortfall)
 
     @staticmethod
-    def trusted(J: Matrix, h: ArrayLike | None = None, shortfall: str | None = None) -> "Synapses":
+    def trusted(J: Matrix, h: ArrayLike | None = None, shortfall: str | None = None) -> Synapses:
         """For a matrix of this package's own making, which need not be copied and checked."""
         h = check_fields(h, J.shape[0])
         return Synapses(partial(matrix_engine, J, h), partial(_itself, J), h, shortfall)
@@ -72,7 +72,7 @@ class Rule(ABC):
         return (net.J.copy(), net.h.copy()) if net.h.any() else net.J.copy()
 
     @property
-    def origin(self) -> "Rule | None":
+    def origin(self) -> Rule | None:
         """The rule that would learn these couplings again, if there is one."""
         return self
 

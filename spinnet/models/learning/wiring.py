@@ -1,9 +1,10 @@
 """The pairs that a rule may couple: all of them, or a graph's edges A_ij."""
 
+from functools import cached_property
+
 import numpy as np
 
 from spinnet._aside import aside
-from spinnet._caching import cached_property
 from spinnet._memory import require_memory, row_blocks
 from spinnet.graphs import Graph, as_undirected
 from spinnet.graphs.adjacency import on_edges

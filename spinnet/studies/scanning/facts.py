@@ -1,5 +1,6 @@
 """What a scan's numbers depend on: its settings, and what their functions read."""
 
+from collections import deque
 from collections.abc import Iterator, Mapping
 from functools import partial
 from os import PathLike
@@ -17,7 +18,7 @@ class Fact(NamedTuple):
     binding: bool  # if not, a change may be harmless, such as an added print
     later: str | None = None  # what the tasks themselves left of it, if it is a counter or a cache
 
-    def allows(self, other: "Fact") -> bool:
+    def allows(self, other: Fact) -> bool:
         return other.text in (self.text, self.later)
 
 
@@ -56,5 +57,5 @@ def _without_partial(value: Any) -> tuple[Any, dict[str, Any]]:
 def _numbers(steps: list[Step]) -> dict[str, Any]:
     """The same code with other numbers in it is another experiment, and no mended bug."""
     numbers = [step for step in steps if step[0] == "CONSTANT" and type(step[1]) in (int, float)]
-    rest = summarise([step for step in steps if step not in numbers], [])
+    rest = summarise(deque(step for step in steps if step not in numbers), [])  # always a digest
     return {f"the numbers in its code {rest.split()[-1]}": [number for _, number in numbers]}

@@ -5,7 +5,7 @@ from concurrent.futures import Executor
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import xarray as xr
@@ -19,7 +19,6 @@ from spinnet.studies.scanning.grids import Function, Grid, Outcome
 from spinnet.studies.scanning.stores import Store
 from spinnet.studies.scanning.workers import Job, Receiver, on_executor, on_threads
 
-Item = TypeVar("Item")
 Folder = str | PathLike[str] | None
 Shard = tuple[int, int] | None
 Runner = Callable[[Sequence[int], Receiver], None]
@@ -153,7 +152,7 @@ def _check_repeats(run: Runner, grid: Grid, store: Store) -> None:
     run(list(kept), compare)
 
 
-def _spread(items: list[Item], count: int) -> list[Item]:
+def _spread[Item](items: list[Item], count: int) -> list[Item]:
     return [items[round(k)] for k in np.linspace(0, len(items) - 1, min(count, len(items)))]
 
 

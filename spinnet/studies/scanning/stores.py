@@ -135,7 +135,7 @@ class Store:
             if settings["format"] <= FORMAT:
                 facts = {name: Fact(*fact) for name, fact in settings["facts"].items()}
                 return settings["seed"], facts, settings["mending"]
-        except (FileNotFoundError, ValueError, KeyError, TypeError):
+        except FileNotFoundError, ValueError, KeyError, TypeError:
             raise ValueError(
                 f"{self._settings} is damaged. If this call has the settings that made the store, "
                 "delete that file's folder and call again: the finished tasks will be used"

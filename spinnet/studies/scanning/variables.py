@@ -2,6 +2,7 @@
 
 import dis
 import sys
+from annotationlib import Format
 from collections.abc import Iterator
 from contextlib import suppress
 from importlib import import_module
@@ -17,10 +18,8 @@ _WRITERS = ("append", "extend", "add", "put", "write")  # what only these touch 
 _KINDS = {
     "LOAD_GLOBAL": "GLOBAL",
     "LOAD_ATTR": "ATTRIBUTE",
-    "LOAD_METHOD": "ATTRIBUTE",
     "LOAD_CONST": "CONSTANT",
     "LOAD_SMALL_INT": "CONSTANT",
-    "BINARY_SUBSCR": "ITEM",
 }
 
 
@@ -38,7 +37,9 @@ def steps_of(code: CodeType) -> Iterator[Step]:
 
 def read_by(function: Any, steps: list[Step], given: dict[str, Any]) -> dict[str, Any]:
     """Of `args.n` only that counts, since `args.shard` differs from job to job."""
-    parameters = signature(function, follow_wrapped=False).parameters.values()
+    # An annotation may name what only a type checker imports.
+    shape = signature(function, follow_wrapped=False, annotation_format=Format.FORWARDREF)
+    parameters = shape.parameters.values()
     local = {each.name: each.default for each in parameters if each.default is not each.empty}
     for word, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
         with suppress(ValueError):  # not assigned yet
@@ -81,6 +82,7 @@ def members(holder: Any) -> dict[str, Any]:
         for layer in layers
         for name, member in vars(layer).items()
         if not name.startswith("__") or isinstance(member, FunctionType)
+        if name != "__annotate_func__"  # it reads all of the class, down to its line number
     }
 
 

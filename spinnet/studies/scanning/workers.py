@@ -7,13 +7,12 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import suppress
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from queue import Empty, SimpleQueue
 from typing import Any
 
 import cloudpickle
 
-from spinnet._caching import cached_property
 from spinnet._progress import Progress
 from spinnet._threads import POLL, Monitor, run_tasks, run_unseen, stop_if_asked
 from spinnet.studies.scanning.blas import one_blas_thread
