@@ -87,10 +87,12 @@ def cool(
     key: int,
     threads: int | None,
     stages: int = 1,
+    goal: float = -np.inf,
 ) -> tuple[np.ndarray, np.ndarray]:
     """The final states, in int8, and their energies.
 
-    Between two `stages`, copies of the lower half of the replicas replace the upper half.
+    Between two `stages`, copies of the lower half of the replicas replace the upper half;
+    or it ends, if one is down to `goal`.
     """
     job = Job("metropolis", "fixed", model.n, free_sites(None, model.n), ends[:1], replicas, 1)
     # Linear in T over one decade; over many, nearly geometric, so that each scale gets its turn.
@@ -107,5 +109,7 @@ def cool(
             chains.states[ranks[::-1][: replicas // 2]] = chains.states[ranks[: replicas // 2]]
         course = Course(key, position, not position, len(part) - 1, 1, cooling=part)
         energies = run(fleet, job, course, chains, NO_PROBES, threads, "anneal").energy[:, 0]
+        if energies.min() <= goal:
+            break
         position += len(part) * model.n
     return chains.states, energies
