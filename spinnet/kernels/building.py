@@ -48,3 +48,7 @@ def add(builder: Any, left: Any, right: Any) -> Any:
 
 def is_real(vector: Any) -> bool:
     return not isinstance(vector.type.element, ir.IntType)
+
+
+def has_feature(context: Any, name: str) -> bool:
+    return f"+{name}" in context.codegen().magic_tuple()[2].split(",")

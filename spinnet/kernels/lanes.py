@@ -15,7 +15,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from spinnet.kernels.building import I32, splat
+from spinnet.kernels.building import I32, has_feature, splat
 from spinnet.kernels.compiler import inlined
 
 WIDTH = 32
@@ -171,6 +171,20 @@ def high_product(_: Any, a: Any, b: Any) -> Any:
         return builder.bitcast(builder.call(fence, [builder.bitcast(high, reals)]), high.type)
 
     return a(a, a), build
+
+
+@intrinsic
+def times_spins(_: Any, values: Any, spins: Any) -> Any:
+    """The product, in int8. x86 cannot multiply bytes, but AVX2 can pass a sign on."""
+
+    def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        if not has_feature(context, "avx2"):
+            return builder.mul(*args)
+        shape = ir.FunctionType(args[0].type, [args[0].type] * 2)
+        name = "llvm.x86.avx2.psign.b"
+        return builder.call(cgutils.get_or_insert_function(builder.module, shape, name), args)
+
+    return values(values, values), build
 
 
 @inlined

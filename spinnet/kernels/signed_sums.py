@@ -149,4 +149,4 @@ def _mask(context: Any, builder: Any, word: Any, values: Any) -> Any:
 
 def _is_dealt(context: Any, values: Any) -> bool:
     """Unless a word can serve as a vector's mask just as it is, int16 values go by `_DEALT`."""
-    return values.dtype == types.int16 and "+avx512bw" not in context.codegen().magic_tuple()[2]
+    return values.dtype == types.int16 and not building.has_feature(context, "avx512bw")

@@ -14,6 +14,7 @@ from spinnet.kernels.lanes import (
     least,
     read,
     reinterpret,
+    times_spins,
     where,
     write,
 )
@@ -87,9 +88,8 @@ def _sum(rule: SteppedRule, stretch: Stretch, entry: int, end: int) -> Lanes:
     while entry < end:
         some, last = filled(0, np.int8), min(entry + unsigned(rule.at_once), end)
         while entry < last:
-            down = far_spins(stretch.geometry, stretch.row, entry) >> 7  # −1 or 0
             weights = far_weights(stretch.geometry, rule.weights, entry)
-            some += (weights ^ down) - down  # bytes have no multiplication
+            some += times_spins(weights, far_spins(stretch.geometry, stretch.row, entry))
             entry = hidden(entry + unsigned(1))
         total += convert(some, total)
     return total
