@@ -56,7 +56,9 @@ class Search:
         """Low states (k, n) in int8, the lowest first. Several threads may call it."""
         # Grafting needs replicas that differ; where it has nothing to work on, selection helps.
         stages = _STAGES if self.replicas == WIDTH and self.bonds is None else 1
-        states, energies = cool(self.model, self.ends, sweeps, self.replicas, key, 1, stages, self.goal)
+        states, energies = cool(
+            self.model, self.ends, sweeps, self.replicas, key, 1, stages, self.goal
+        )
         states = states[energies.argsort(kind="stable")]
         if self.rows is not None:
             enough = (self.goal - energies.min()) / (2 * self.ends[0]) + _TABU_ROUNDING

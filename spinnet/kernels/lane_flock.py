@@ -25,6 +25,8 @@ from spinnet.kernels.noise import Noise, stream_of
 from spinnet.kernels.slices import Geometry
 from spinnet.kernels.sweep import is_raised
 
+_ADMITTED = 256  # spins at a time, whose places stay in the cache from one chain to the next
+
 
 class LaneFlock(NamedTuple):
     geometry: Geometry
@@ -44,10 +46,13 @@ class LaneFlock(NamedTuple):
     slack: float
 
     def admit(self, states: np.ndarray) -> None:
-        for chain in range(len(states)):
-            row = self.rows[chain // self.sharing, chain % self.sharing :]
-            for i in range(len(self.places)):
-                row[self.places[i]] = states[chain, i]
+        for first in range(0, len(self.places), _ADMITTED):
+            places = self.places[first:][:_ADMITTED]
+            for chain in range(len(states)):
+                row = self.rows[chain // self.sharing, chain % self.sharing :]
+                spins = states[chain, first:]
+                for i in range(len(places)):
+                    row[places[i]] = spins[i]
 
     def advance(self, turn: Turn, tallies: Tallies, stop: np.ndarray) -> None:
         heat = Heat(self.heat[0], self.heat[1], np.float32(not turn.metropolis))

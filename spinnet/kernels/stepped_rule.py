@@ -35,6 +35,7 @@ class SteppedRule(NamedTuple):
     at_once: int  # so many of them add up in int8
     strongest: int  # s_i h_i runs from minus this to this,
     spacing: int  # in steps of this
+    stride: int  # 2 if the costs of a slice are all even or all odd, and skip every other step
     fields: np.ndarray  # int16 scratch, (STRETCH WIDTH,)
     early: np.ndarray
     chances: np.ndarray  # float32 scratch, (levels WIDTH,)
@@ -45,7 +46,8 @@ class SteppedRule(NamedTuple):
         beyond = max(self.strongest - reach - 1, 0.0) // self.spacing
         highest = self.strongest - int(beyond) * self.spacing
         lowest = -highest if heat.bath else max(highest % self.spacing - self.spacing, -highest)
-        self.reached[0], self.reached[1] = lowest, (highest - lowest) // self.spacing + 1
+        levels = (highest - lowest) // self.spacing + 1
+        self.reached[0], self.reached[1] = lowest, levels if self.stride == 1 else (levels + 1) | 1
         for level in range(self.reached[1]):
             odds = odds_against(filled(lowest + level * self.spacing, np.float32), heat)
             write(self.chances, level * WIDTH, filled(2**15, odds) / odds)
@@ -58,28 +60,35 @@ class SteppedRule(NamedTuple):
         write(self.fields, k * WIDTH, total + _sum(self, stretch, first, end))
 
     def flip(self, stretch: Stretch, heat: Heat, dice: Dice) -> None:
-        spins, count = stretch.spins, stretch.slices
-        dither, levels = uniform(read(dice.words, 0)) * 2.0**-31, self.reached[1]
-        for k in range(0, levels * WIDTH, WIDTH):
+        dither = uniform(read(dice.words, 0)) * 2.0**-31
+        for k in range(0, self.reached[1] * WIDTH, WIDTH):
             chance = least(read(self.chances, k) + dither, 2**15)
             write(self.cutoffs, k, convert(convert(chance, np.int32) - 1, np.int16))
-        for k in range(0, count * WIDTH, WIDTH):
-            spin, cutoff = read(spins, k), read(self.cutoffs, 0)
-            cost = read(self.fields, k) * convert(spin, cutoff) - self.reached[0]
-            for step in range(1, levels):
-                cutoff = where(cost > 0, read(self.cutoffs, hidden(step) * WIDTH), cutoff)
-                cost -= self.spacing
-            write(
-                spins,
-                k,
-                where(reinterpret(read(dice.draws, k) >> 1, cutoff) > cutoff, spin, spin * -1),
-            )
+        if self.stride == 1:  # as a constant, it costs nothing
+            _flip(self, stretch, dice, 1)
+        else:
+            _flip(self, stretch, dice, 2)
 
     def bond_sum(self, stretch: Stretch) -> Lanes:
         total = filled(0, np.int16)
         for k in range(0, stretch.slices * WIDTH, WIDTH):
             total += convert(read(stretch.spins, k), total) * read(self.early, k)
         return convert(total, np.float64)
+
+
+@inlined
+def _flip(rule: SteppedRule, stretch: Stretch, dice: Dice, stride: int) -> None:
+    lowest, levels, step = rule.reached[0], rule.reached[1], rule.spacing * stride
+    for k in range(0, stretch.slices * WIDTH, WIDTH):
+        spin, cutoff = read(stretch.spins, k), read(rule.cutoffs, 0)
+        odd = (rule.fields[unsigned(k)] - lowest) & (stride - 1)
+        cost = read(rule.fields, k) * convert(spin, cutoff) - (lowest - odd)
+        level = stride - odd
+        while level < levels - odd:
+            cutoff = where(cost > 0, read(rule.cutoffs, level * WIDTH), cutoff)
+            cost, level = cost - step, hidden(level + stride)
+        stays = reinterpret(read(dice.draws, k) >> 1, cutoff) > cutoff
+        write(stretch.spins, k, where(stays, spin, spin * -1))
 
 
 @inlined

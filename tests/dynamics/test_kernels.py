@@ -353,3 +353,21 @@ def test_link_overlaps_of_many_pairs_are_those_of_their_states(replicas, run, T)
     q = result.history[..., :-1:2, :] * result.history[..., 1::2, :]
     i, j = model.J.nonzero()
     assert np.array_equal(result.link_overlap, (q[..., i] * q[..., j]).mean(axis=-1, dtype=float))
+
+
+@pytest.mark.parametrize("update", ["glauber", "metropolis"])
+def test_skipping_the_costs_of_the_other_parity_changes_nothing(update, monkeypatch):
+    def runs():
+        model = sn.spin_glass(sn.graphs.erdos_renyi(200, 9, seed=1), bonds="pm", seed=1)
+        options = {"replicas": 29, "update": update, "order": "fixed", "seed": 1}
+        return [sn.sample(model, T, 30, **options).states for T in (0, 0.3, 1, 3, np.inf)]
+
+    def every_step(*arguments):
+        flock = new_flock(*arguments)
+        strides.append(flock.rule.stride)
+        return flock._replace(rule=flock.rule._replace(stride=1))
+
+    skipping, new_flock, strides = runs(), fleets.sliced._new_flock, []
+    monkeypatch.setattr(fleets.sliced, "_new_flock", every_step)
+    assert np.array_equal(skipping, runs())
+    assert strides == [2] * 5

@@ -122,9 +122,10 @@ def _new_flock(
             factors=aligned_zeros((length,), np.uint16), dials=aligned_zeros((DIALS,), np.uint16),
         )  # fmt: skip
     else:
-        levels = (2 * form.strongest + 1) * WIDTH
+        levels = (2 * form.strongest + 3) * WIDTH
+        stride = 2 if sharing > 1 and form.spacing == 1 else 1
         rule = SteppedRule(
-            layout.weights, *form, fields, early,
+            layout.weights, *form, stride, fields, early,
             chances=aligned_zeros((levels,), np.float32),
             cutoffs=aligned_zeros((levels,), np.int16),
             reached=aligned_zeros((2,), np.int64),
