@@ -50,10 +50,10 @@ def reads(read, target, budget):
     )
 
 
-def to_target(model, target, lengths, timeouts, budget):
+def to_target(model, target, lengths, timeouts, budget, calls=20):
     def ours():
         options = {"target": target, "threads": 1}
-        return [sn.ground_state(sn.Ising(model.J), seed=k, **options).energy for k in range(20)]
+        return [sn.ground_state(sn.Ising(model.J), seed=k, **options).energy for k in range(calls)]
 
     tries = [(peer, "num_sweeps", k) for peer in ("dwave", "openjij") for k in lengths]
     tries += [("tabu", "timeout", k) for k in timeouts]
@@ -62,7 +62,7 @@ def to_target(model, target, lengths, timeouts, budget):
         f"{peer}, {key} = {k}": reads(partial(samplers[peer], **{key: k}), target, budget)
         for peer, key, k in tries
     }
-    mine = Work(ours, 20, less=lambda: [sn.Ising(model.J) for _ in range(20)])
+    mine = Work(ours, calls, less=lambda: [sn.Ising(model.J).n for _ in range(calls)])
     return Race(mine, rivals, lambda energies, _: max(energies) <= target + ROUNDING, "success")
 
 
@@ -81,4 +81,4 @@ def standard_instance(instance):
     else:
         model = sn.io.read_couplings(data(f"{instance}.txt"), maxcut=True)
         target = -model.J.sum() / 2 - 2 * {"G1": 11624, "G22": 0.999 * 13359}[instance]
-    return to_target(model, target, (100, 300, 1000, 3000, 10_000), (20, 200), budget=3)
+    return to_target(model, target, (100, 300, 1000, 3000, 10_000), (20, 200), budget=6, calls=200)
