@@ -14,20 +14,13 @@ import numpy as np
 import xarray as xr
 
 import spinnet as sn
+from inputs import glass, hopfield
 from spinnet import basins, graphs, studies
 from spinnet._threads import usable_cores
 
 
-def hebb(p, n):
-    return sn.Hopfield(sn.random_patterns(p, n, seed=1))
-
-
 def cubic(L):
     return sn.spin_glass(graphs.lattice((L, L, L)), seed=1)
-
-
-def sk(n):
-    return sn.sherrington_kirkpatrick(n, seed=1)
 
 
 def field(name, function, *arguments, **options):
@@ -59,8 +52,8 @@ STUDIES = {
     "sherrington_kirkpatrick": call(studies.sherrington_kirkpatrick, seed=1),
 }
 CASES = {
-    "sample, Hebb": lambda: seeded("states", sn.sample, hebb(177, 3001), 0.8, 600, replicas=64),
-    "sample, SK": lambda: seeded("states", sn.sample, sk(1024), 1.5, 1000, replicas=64),
+    "sample, Hebb": lambda: seeded("states", sn.sample, hopfield(3001, 177), 0.8, 600, replicas=64),
+    "sample, SK": lambda: seeded("states", sn.sample, glass(1024), 1.5, 1000, replicas=64),
     "sample, cubic": lambda: seeded(
         "states", sn.sample, cubic(16), 1, 15_000, replicas=64, order="fixed"
     ),
@@ -69,12 +62,12 @@ CASES = {
     ),
     "anneal": lambda: seeded("states", sn.anneal, cubic(16), 10_000),
     "relax": lambda: seeded(
-        "states", sn.relax, hebb(131, 1777), sn.random_patterns(4000, 1777, seed=2)
+        "states", sn.relax, hopfield(1777, 131), sn.random_patterns(4000, 1777, seed=2)
     ),
-    "basins.volume": lambda: seeded("stored", basins.volume, hebb(30, 1000), 30_000),
-    "basins.census": lambda: seeded("counts", basins.census, hebb(10, 300), 200_000),
-    "log_partition": lambda: seeded("log_z", sn.log_partition, sk(300), sweeps=1000),
-    "exact.solve": lambda: field("correlations", sn.exact.solve, sk(28), 1),
+    "basins.volume": lambda: seeded("stored", basins.volume, hopfield(1000, 30), 30_000),
+    "basins.census": lambda: seeded("counts", basins.census, hopfield(300, 10), 200_000),
+    "log_partition": lambda: seeded("log_z", sn.log_partition, glass(300), sweeps=1000),
+    "exact.solve": lambda: field("correlations", sn.exact.solve, glass(28), 1),
     **{f"studies.{name}": lambda study=study: study for name, study in STUDIES.items()},
     **{f"processes, {name}": call(in_processes, study) for name, study in STUDIES.items()},
 }
